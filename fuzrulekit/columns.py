@@ -1,0 +1,98 @@
+"""From whatever the user passes to named columns of numbers or of categories."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.sparse import issparse
+from sklearn.utils import check_array
+
+Label = str | int | float | bool
+Floats = NDArray[np.float64]
+
+
+def as_label(value: Any) -> Label:
+    """A class or a category as the plain Python value that a rule file can hold."""
+    plain = value.item() if isinstance(value, np.generic) else value
+    if not isinstance(plain, Label) or (isinstance(plain, float) and not math.isfinite(plain)):
+        raise ValueError(f"A label must be text, a finite number or True/False, not {value!r}. Convert it.")
+    return plain
+
+
+def default_names(count: int) -> list[str]:
+    """What the columns of an array are called."""
+    return [f"x{position}" for position in range(count)]
+
+
+def as_frame(X: Any, names: Sequence[str] | None = None) -> pd.DataFrame:
+    """`X` as a DataFrame whose column names are text. Columns that have no names take `names`, in order."""
+    lists_rows = isinstance(X, list | tuple) and len(X) > 0 and pd.api.types.is_list_like(X[0])
+    if lists_rows or (isinstance(X, Mapping) and not issparse(X)):  # pandas keeps each column's own type
+        X = pd.DataFrame(X)
+    if not isinstance(X, pd.DataFrame):
+        X = pd.DataFrame(check_array(X, dtype=None, ensure_all_finite=False, ensure_min_samples=0))
+    own = [str(column) for column in X.columns]
+    unnamed = list(X.columns) == list(range(len(own)))
+    if names is not None and (
+        unnamed or (list(names) == default_names(len(own)) and set(names).isdisjoint(own))
+    ):
+        if len(own) != len(names):
+            raise ValueError(
+                f"X has {len(own)} features, but RuleBase is expecting {len(names)} features as input. "
+                "Pass the same columns as in training."
+            )
+        own = list(names)
+    elif unnamed:
+        own = default_names(len(own))
+    if len(set(own)) < len(own):
+        repeated = next(name for name in own if own.count(name) > 1)
+        raise ValueError(f"Two columns are named {repeated!r}. Rename or drop one of them.")
+    return X if own == list(X.columns) else X.set_axis(own, axis="columns")
+
+
+def as_row(row: Any, names: Sequence[str] | None = None) -> pd.DataFrame:
+    """One row, given as a Series, a dict, a list of values or a table of one row, as a DataFrame."""
+    if isinstance(row, pd.Series | Mapping):
+        row = [dict(row)]
+    elif not isinstance(row, pd.DataFrame) and np.ndim(row) == 1:
+        row = [list(row)]
+    frame = as_frame(row, names)
+    if len(frame) != 1:
+        raise ValueError(f"Expected one row, but got {len(frame)}. Pick one, for example with X.iloc[0].")
+    return frame
+
+
+def column_of(frame: pd.DataFrame, name: str) -> pd.Series:
+    if name not in frame.columns:
+        have = ", ".join(map(repr, frame.columns[:8])) + (", …" if frame.shape[1] > 8 else "")
+        raise ValueError(f"The rules need a column {name!r}, but the table has {have}. Add or rename it.")
+    return frame[name]
+
+
+def read_numbers(frame: pd.DataFrame, name: str) -> Floats:
+    """A column as floats, with NaN for its gaps."""
+    column = column_of(frame, name)
+    try:
+        numbers: Floats = column.to_numpy(dtype=float, na_value=np.nan)
+    except (ValueError, TypeError) as error:
+        raise ValueError(
+            f"Column {name!r} must hold numbers ({error}). Correct or blank that cell."
+        ) from error
+    if np.isinf(numbers).any():
+        raise ValueError(f"Column {name!r} holds an infinite value (inf). Replace it by a number or a gap.")
+    return numbers
+
+
+def read_categories(frame: pd.DataFrame, name: str) -> NDArray[np.object_]:
+    """A column as Python objects, with None for its gaps."""
+    column = column_of(frame, name)
+    return np.where(column.isna().to_numpy(), np.array(None), column.to_numpy(dtype=object))
+
+
+def holds_numbers(column: pd.Series) -> bool:
+    """Whether a column is read as numbers. Text, True/False, categoricals and all-gap columns are not."""
+    kind = pd.api.types.infer_dtype(column, skipna=True)
+    return kind in ("floating", "integer", "mixed-integer-float", "decimal") and bool(column.notna().any())

@@ -1,0 +1,1 @@
+"""Folds, measures, statistics and reports."""

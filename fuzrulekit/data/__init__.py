@@ -1,0 +1,1 @@
+"""Bundled, downloaded, generated and users' tables, the robot, and black boxes."""

@@ -1,0 +1,165 @@
+"""A table with its target and its card."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from typing import Any, Literal
+
+import pandas as pd
+from sklearn.model_selection import train_test_split
+
+from .. import markup
+from ..columns import holds_numbers
+
+Task = Literal["classification", "regression"]
+
+MAX_NUMBERED_CLASSES = 20
+_SHOWN_COLUMNS = 12
+
+
+def guess_task(y: Any) -> Task:
+    """Numbers are taken as a quantity, unless they are whole, repeat, and take at most 20 values."""
+    column = pd.Series(y).dropna()
+    if not holds_numbers(column):
+        return "classification"
+    few = column.nunique() <= min(MAX_NUMBERED_CLASSES, max(2, len(column) - 1))
+    return "classification" if few and (column.astype(float) % 1 == 0).all() else "regression"
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Card:
+    """What a table is. `columns` has a row per column; `classes` counts the rows of each class."""
+
+    name: str
+    n_rows: int
+    columns: pd.DataFrame
+    target: str
+    task: Task
+    classes: Mapping[Any, int]
+    row: str = ""
+    source: str = ""
+    credit: str = ""
+    licence: str = ""
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    def _facts(self) -> list[tuple[str, str]]:
+        kinds = self.columns["kind"].value_counts()
+        size = ", ".join(f"{count} of {kind}" for kind, count in kinds.items())
+        counts = ", ".join(f"{label} ({count:,})" for label, count in self.classes.items())
+        facts = [
+            ("A row", self.row),
+            ("Rows", f"{self.n_rows:,}"),
+            ("Columns", f"{size}; {self.columns['gaps'].sum():,} gaps"),
+            (
+                "Target",
+                f"{self.target}, " + (f"taken as classes: {counts}" if counts else "taken as a number"),
+            ),
+            ("Source", self.source),
+            ("Credit", self.credit),
+            ("Licence", self.licence),
+            *(("Note", note) for note in self.notes),
+            *(("Warning", warning) for warning in self.warnings),
+        ]
+        return [(label, text) for label, text in facts if text]
+
+    def __repr__(self) -> str:
+        facts = [f"{label}: {text}" for label, text in self._facts()]
+        return "\n".join([self.name, *facts, self.columns.to_string(max_rows=_SHOWN_COLUMNS)])
+
+    def _repr_html_(self) -> str:
+        columns = markup.table(["column", *self.columns.columns], self.columns.itertuples())
+        return markup.block(
+            markup.line(markup.strong(self.name)),
+            markup.table([], [(markup.strong(label), text) for label, text in self._facts()]),
+            markup.folded(f"The {len(self.columns)} columns", columns),
+        )
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Dataset:
+    """A table: the columns `X`, the target `y`, and a `card` that says what they are.
+
+    >>> import pandas as pd
+    >>> fruit = Dataset.of("fruit", pd.DataFrame({"grams": [90, 140]}), pd.Series(["green", "ripe"]))
+    >>> fruit.task, dict(fruit.card.classes)
+    ('classification', {'green': 1, 'ripe': 1})
+    """
+
+    X: pd.DataFrame
+    y: pd.Series
+    card: Card = field(repr=False)
+
+    @classmethod
+    def of(
+        cls,
+        name: str,
+        X: pd.DataFrame,
+        y: pd.Series,
+        task: Task | None = None,
+        *,
+        meanings: Mapping[str, str] | None = None,
+        notes: Iterable[str] = (),
+        warnings: Iterable[str] = (),
+        **credits: str,
+    ) -> "Dataset":
+        """Describe a table. `meanings` maps column names or * patterns to words; `credits` are the card's
+        `row`, `source`, `credit` and `licence`."""
+        if task not in (None, "classification", "regression"):
+            raise ValueError(f"task must be 'classification' or 'regression', not {task!r}.")
+        if len(X) != len(y):
+            raise ValueError(f"X has {len(X):,} rows but y has {len(y):,}. Give one target for each row.")
+        task = task or guess_task(y)
+        columns = pd.DataFrame(
+            [_describe(column) for _, column in X.items()], columns=["kind", "gaps", "values"]
+        )
+        columns.index = X.columns
+        if meanings:
+            columns["meaning"] = [
+                next((text for pattern, text in meanings.items() if fnmatchcase(str(column), pattern)), "")
+                for column in X.columns
+            ]
+        counts = y.value_counts().to_dict() if task == "classification" else {}
+        classes = dict(sorted(counts.items(), key=lambda item: (isinstance(item[0], str), item[0])))
+        target = "target" if y.name is None else str(y.name)
+        card = Card(
+            name, len(X), columns, target, task, classes, notes=(*notes,), warnings=(*warnings,), **credits
+        )
+        return cls(X, y, card)
+
+    @property
+    def name(self) -> str:
+        return self.card.name
+
+    @property
+    def task(self) -> Task:
+        return self.card.task
+
+    def split(
+        self, test_size: float = 1 / 3, random_state: int | None = 0
+    ) -> tuple[pd.DataFrame, pd.DataFrame, pd.Series, pd.Series]:
+        """X_train, X_test, y_train, y_test, with each class in proportion where every class has two rows."""
+        stratify = self.y if min(self.card.classes.values(), default=0) >= 2 else None
+        return tuple(
+            train_test_split(
+                self.X, self.y, test_size=test_size, random_state=random_state, stratify=stratify
+            )
+        )
+
+    def __repr__(self) -> str:
+        return repr(self.card)
+
+    def _repr_html_(self) -> str:
+        return self.card._repr_html_()
+
+
+def _describe(column: pd.Series) -> tuple[str, int, str]:
+    gaps = int(column.isna().sum())
+    if holds_numbers(column):
+        return "numbers", gaps, f"{column.min():g} to {column.max():g}"
+    values = sorted(map(str, column.dropna().unique()))
+    return (
+        "categories",
+        gaps,
+        ", ".join(values[:4]) + (f", … ({len(values)} in all)" if len(values) > 4 else ""),
+    )

@@ -1,0 +1,14 @@
+"""The one progress bar: a widget in a notebook, text in a terminal, and nothing for a short job."""
+
+from collections.abc import Iterable
+from typing import Any
+
+
+def progress(
+    steps: Iterable[Any] | None = None, *, label: str, total: int | None = None, show: bool = True
+) -> Any:
+    """A tqdm bar that appears after two seconds. ``TQDM_DISABLE=1`` turns every bar off."""
+    from tqdm.auto import tqdm
+
+    hidden = {} if show else {"disable": True}
+    return tqdm(steps, desc=label, total=total, delay=2, leave=False, **hidden)

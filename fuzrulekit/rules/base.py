@@ -1,0 +1,290 @@
+"""The rule base: rules, and a way to reason with them."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, overload
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ..columns import Floats, Label, as_frame, as_label, as_row
+from ..storage import PathLike
+from . import display
+from .firing import Matcher
+from .reasoning import Reasoning
+from .rule import Condition, Rule
+from .terms import Term
+from .trace import Trace, trace_row
+from .variables import Variable
+from .wording import Wording
+
+
+@dataclass(frozen=True)
+class Target:
+    """What the rules conclude about: its name, the answer where no rule fires, and its classes.
+
+    A numeric target has no classes.
+
+    >>> Target("fruit", default="green", classes=["green", "ripe"]).classes
+    ('green', 'ripe')
+    """
+
+    name: str
+    default: Label
+    classes: tuple[Label, ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", str(self.name))
+        object.__setattr__(self, "classes", tuple(map(as_label, self.classes)))
+        object.__setattr__(self, "default", as_label(self.default))
+        if len(set(self.classes)) < len(self.classes):
+            raise ValueError(f"The classes of {self.name!r} must differ, but they are {self.classes}.")
+        self.check(self.default)
+
+    def check(self, answer: Label | Term) -> None:
+        if self.classes and answer not in self.classes:
+            raise ValueError(f"{answer!r} is not a class of {self.name!r}. The classes are {self.classes}.")
+        if not self.classes and (isinstance(answer, str) or not math.isfinite(_number(answer))):
+            raise ValueError(
+                f"{self.name!r} has no classes, so {answer!r} must be a number. List the classes."
+            )
+
+    def labels(self) -> NDArray[Any]:
+        """The classes as an array of their own type."""
+        plain = len({type(label) for label in self.classes}) == 1 and not isinstance(self.classes[0], str)
+        return np.array(self.classes, dtype=None if plain else object)
+
+
+@dataclass(frozen=True, repr=False)
+class RuleBase:
+    """Rules and a way to reason. It never changes: an edit gives a new rule base.
+
+    `variables` lists the input columns in order; a table's columns are matched to them by name. A `caveat`
+    is shown wherever the rules are.
+
+    >>> from fuzrulekit.rules import triangles
+    >>> heat = Variable("heat", triangles([37, 39], ["Normal", "High"]))
+    >>> rules = RuleBase(
+    ...     [heat],
+    ...     [Rule([Condition(heat, heat["Normal"])], "well"), Rule([Condition(heat, heat["High"])], "ill")],
+    ...     Target("state", default="well", classes=["ill", "well"]),
+    ... )
+    >>> rules.predict({"heat": [37.4, 38.5]}).tolist()
+    ['well', 'ill']
+    >>> rules.firing({"heat": [38.5]})
+    array([[0.25, 0.75]])
+    """
+
+    variables: tuple[Variable, ...]
+    rules: tuple[Rule, ...]
+    target: Target
+    reasoning: Reasoning = field(default_factory=Reasoning)
+    caveat: str = ""
+
+    def __post_init__(self) -> None:
+        conjunction = self.reasoning.conjunction
+        rules = (
+            r if r.conjunction == conjunction else replace(r, conjunction=conjunction) for r in self.rules
+        )
+        object.__setattr__(self, "rules", tuple(rules))
+        object.__setattr__(self, "variables", tuple(self.variables))
+        object.__setattr__(self, "caveat", str(self.caveat))
+        if self.reasoning.combination == ("weighted_mean" if self.classes else "vote"):
+            raise ValueError(
+                "Classes are combined by 'vote' and numbers by 'weighted_mean'. Use the other one."
+            )
+        by_name = {variable.name: variable for variable in self.variables}
+        if len(by_name) < len(self.variables):
+            raise ValueError("Two variables have the same name. Rename one of them.")
+        for rule in self.rules:
+            self.target.check(rule.conclusion)
+            if rule.shares and len(rule.shares) != len(self.classes):
+                raise ValueError(f"A rule needs one share for each of the classes {self.classes}, or none.")
+            for condition in rule.conditions:
+                used, own = condition.variable, by_name.get(condition.variable.name)
+                if used is not own and used != own:
+                    raise ValueError(
+                        f"A rule's variable {used.name!r} is not among the rule base's. List it."
+                    )
+                if conjunction == "approximate" and not used.reach:
+                    raise ValueError(f"Approximate reasoning needs `steps` and a `reach` on {used.name!r}.")
+
+    def __len__(self) -> int:
+        return len(self.rules)
+
+    def __iter__(self) -> Iterator[Rule]:
+        return iter(self.rules)
+
+    @overload
+    def __getitem__(self, index: int) -> Rule: ...
+    @overload
+    def __getitem__(self, index: slice) -> "RuleBase": ...
+    def __getitem__(self, index: int | slice) -> "Rule | RuleBase":
+        return self.with_rules(self.rules[index]) if isinstance(index, slice) else self.rules[index]
+
+    @property
+    def classes(self) -> tuple[Label, ...]:
+        return self.target.classes
+
+    @property
+    def n_conditions(self) -> int:
+        """The conditions of all the rules together."""
+        return sum(len(rule.conditions) for rule in self.rules)
+
+    @property
+    def features_used(self) -> tuple[str, ...]:
+        return tuple(v.name for v in self.variables if v.name in self._matcher.variables)
+
+    def variable(self, name: str) -> Variable:
+        for variable in self.variables:
+            if variable.name == name:
+                return variable
+        raise KeyError(f"There is no variable {name!r}. There are {self._names}.")
+
+    def firing(self, X: Any) -> Floats:
+        """Rows × rules: how strongly each rule's conditions hold, before its weight."""
+        return self._matcher.firing(as_frame(X, self._names))
+
+    def n_fired(self, X: Any) -> NDArray[np.int_]:
+        """How many rules fire on each row. Where none does, the answer is the target's default."""
+        counts = [np.count_nonzero(strengths, axis=0) for strengths in self._strengths(X)]
+        return np.concatenate([np.zeros(0, dtype=int), *counts])
+
+    def scores(self, X: Any) -> Floats:
+        """Rows × classes, in the order of `classes`: what the rules say for each. All 0 where none fires."""
+        if not self.classes:
+            raise ValueError(f"{self.target.name!r} is a number, so it has no class scores. Use predict.")
+        blocks = [
+            self.reasoning.class_scores(strengths, self._votes)
+            if self.rules
+            else np.zeros((strengths.shape[1], len(self.classes)))
+            for strengths in self._strengths(X)
+        ]
+        return np.concatenate([np.zeros((0, len(self.classes))), *blocks])
+
+    def predict_proba(self, X: Any) -> Floats:
+        """The scores as shares of their sum; the default class gets 1 where no rule fires. Not calibrated."""
+        scores = self.scores(X)
+        scores[~scores.any(axis=1), self.classes.index(self.target.default)] = 1
+        return scores / scores.sum(axis=1, keepdims=True)
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The verdict on each row."""
+        if self.classes:
+            return self.target.labels()[self.predict_proba(X).argmax(axis=1)]
+        default = float(self.target.default)
+        centres = np.array([_number(rule.conclusion) for rule in self.rules])
+        blocks = [
+            self.reasoning.numbers(strengths, centres, default)
+            if self.rules
+            else np.full(strengths.shape[1], default)
+            for strengths in self._strengths(X)
+        ]
+        return np.concatenate([np.zeros(0), *blocks])
+
+    def trace(self, row: Any) -> Trace:
+        """Follow one row from memberships, through firing strengths, to the verdict."""
+        return trace_row(self, as_row(row, self._names))
+
+    def with_rules(self, rules: Iterable[Rule]) -> "RuleBase":
+        """The same variables and reasoning, with other rules."""
+        return replace(self, rules=tuple(rules))
+
+    def with_reasoning(self, **changes: Any) -> "RuleBase":
+        """The same rules with another `conjunction`, `combination` or `threshold`."""
+        return replace(self, reasoning=replace(self.reasoning, **changes))
+
+    def with_term(self, column: str, old: Term, new: Term) -> "RuleBase":
+        """The same rules with one term of one column replaced wherever it is used."""
+        before = self.variable(column)
+        after = before.with_terms(new if term == old else term for term in before.terms)
+
+        def moved(condition: Condition) -> Condition:
+            if condition.variable.name != column:
+                return condition
+            return Condition(after, new if condition.term == old else condition.term)
+
+        rules = tuple(replace(rule, conditions=tuple(map(moved, rule.conditions))) for rule in self.rules)
+        return replace(
+            self, variables=tuple(after if v is before else v for v in self.variables), rules=rules
+        )
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row per rule, numbered from 1 as in every display: its text, its weight and its statistics."""
+        rows = [
+            {
+                "if": self.wording.premise(rule),
+                "then": rule.conclusion.name if isinstance(rule.conclusion, Term) else rule.conclusion,
+                "n_conditions": len(rule.conditions),
+                "weight": rule.weight,
+                **rule.stats,
+            }
+            for rule in self.rules
+        ]
+        columns = None if rows else ["if", "then", "n_conditions", "weight"]
+        return pd.DataFrame(rows, columns=columns, index=pd.RangeIndex(1, len(rows) + 1, name="rule"))
+
+    def to_text(self, max_rules: int | None = None) -> str:
+        return display.rules_text(self, max_rules)
+
+    def to_html(self, max_rules: int | None = None) -> str:
+        return display.rules_html(self, max_rules)
+
+    def to_latex(self) -> str:
+        """The rules as a LaTeX table. It needs the packages booktabs and longtable."""
+        from .latex import rules_latex
+
+        return rules_latex(self)
+
+    def to_fll(self) -> str:
+        """The rule base in the FuzzyLite Language, or a ValueError that says why FLL cannot express it."""
+        from .fll import rules_fll
+
+        return rules_fll(self)
+
+    def save(self, path: PathLike) -> None:
+        """Write versioned JSON that `load_rules` reads. An interrupted save leaves the old file whole."""
+        from .files import save_rules
+
+        save_rules(self, path)
+
+    def __repr__(self) -> str:
+        return self.to_text(display.SHOWN_RULES)
+
+    def _repr_html_(self) -> str:
+        return self.to_html(display.SHOWN_RULES)
+
+    @cached_property
+    def wording(self) -> Wording:
+        """Puts this rule base's conditions into words, with enough digits to keep its thresholds apart."""
+        return Wording(self._matcher.conditions, self.classes)
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return [variable.name for variable in self.variables]
+
+    @cached_property
+    def _matcher(self) -> Matcher:
+        return Matcher(self.rules, self.reasoning.conjunction)
+
+    @cached_property
+    def _votes(self) -> Floats:
+        votes = np.zeros((len(self.rules), len(self.classes)))
+        for vote, rule in zip(votes, self.rules, strict=True):
+            if rule.shares and self.reasoning.combination == "vote":
+                vote[:] = rule.shares
+            else:
+                vote[self.classes.index(rule.conclusion)] = 1
+        return votes
+
+    def _strengths(self, X: Any) -> Iterator[Floats]:
+        weights = np.array([rule.weight for rule in self.rules])
+        for _, firing in self._matcher.blocks(as_frame(X, self._names)):
+            yield self.reasoning.strengths(firing, weights)
+
+
+def _number(conclusion: Label | Term) -> float:
+    return conclusion.centre if isinstance(conclusion, Term) else float(conclusion)

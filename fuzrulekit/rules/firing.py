@@ -1,0 +1,100 @@
+"""From rows to firing strengths: memberships, then the conjunction."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, Literal, get_args
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ..columns import Floats
+
+if TYPE_CHECKING:
+    from .rule import Condition, Rule
+
+Conjunction = Literal["min", "product", "approximate"]
+CONJUNCTIONS = get_args(Conjunction)
+
+# Rows go through in blocks, so that memory does not grow with rows × rules.
+BLOCK_CELLS = 500_000
+MIN_BLOCK_ROWS = 128
+
+
+def membership(condition: Condition, values: NDArray[Any], exists: NDArray[np.bool_]) -> Floats:
+    return condition.term.membership(values) * exists
+
+
+def distance(condition: Condition, values: NDArray[Any], exists: NDArray[np.bool_]) -> Floats:
+    """How many sub-intervals each value lies outside the condition (Borgi's local distance).
+
+    A wrong category, or anything else that has no sub-intervals, is as far away as can be.
+    """
+    variable, span = condition.variable, condition.term.span
+    if not variable.steps or span is None:
+        return np.where(membership(condition, values, exists) >= 0.5, 0.0, variable.reach)
+    cell = np.searchsorted(variable.steps, values, side="right")
+    first = np.searchsorted(variable.steps, span[0], side="right")
+    last = np.searchsorted(variable.steps, span[1], side="left")
+    return np.where(exists, np.maximum(np.maximum(first - cell, cell - last), 0.0), variable.reach)
+
+
+def global_distance(total: Any, n_conditions: Any, reach: Any) -> Any:
+    """The mean of the local distances, rounded half up and capped at `reach`."""
+    count = np.maximum(n_conditions, 1)
+    return np.minimum(np.floor((2 * total + count) / (2 * count)), reach)
+
+
+class Matcher:
+    """Rules laid out as arrays, so that a condition that many rules share is worked out once."""
+
+    def __init__(self, rules: Sequence[Rule], conjunction: Conjunction) -> None:
+        self.conjunction = conjunction
+        self.lengths = np.array([len(rule.conditions) for rule in rules], dtype=int)
+        self.conditions: list[Condition] = []
+        # slots[r, k] is the k-th condition of rule r. Short rules are padded with -1, a row that changes nothing.
+        self.slots = np.full((len(rules), self.lengths.max(initial=1)), -1)
+        known: dict[Any, int] = {}
+        flat = []
+        for rule in rules:
+            for condition in rule.conditions:
+                slot = known.setdefault((condition.variable.name, condition.term), len(known))
+                if slot == len(self.conditions):
+                    self.conditions.append(condition)
+                flat.append(slot)
+        self.slots[np.arange(self.slots.shape[1]) < self.lengths[:, None]] = flat
+        self.variables = {condition.variable.name: condition.variable for condition in self.conditions}
+        reaches = np.array([condition.variable.reach for condition in self.conditions] + [1])
+        self.reach = np.maximum(reaches[self.slots].max(axis=1), 1)
+
+    def blocks(self, frame: pd.DataFrame) -> Iterator[tuple[slice, Floats]]:
+        """Blocks of rows, each with its firing strengths as rules × rows."""
+        columns = {name: variable.read(frame) for name, variable in self.variables.items()}
+        approximate = self.conjunction == "approximate"
+        measure = distance if approximate else membership
+        size = max(MIN_BLOCK_ROWS, BLOCK_CELLS // max(len(self.slots), len(self.conditions), 1))
+        for start in range(0, len(frame), size):
+            rows = slice(start, min(start + size, len(frame)))
+            degrees = np.full((len(self.conditions) + 1, rows.stop - start), 0.0 if approximate else 1.0)
+            for slot, condition in enumerate(self.conditions):
+                values, exists = columns[condition.variable.name]
+                degrees[slot] = measure(condition, values[rows], exists[rows])
+            yield rows, self._join(degrees)
+
+    def firing(self, frame: pd.DataFrame) -> Floats:
+        """Rows × rules."""
+        firing = np.empty((len(frame), len(self.slots)))
+        for rows, block in self.blocks(frame):
+            firing[rows] = block.T
+        return firing
+
+    def _join(self, degrees: Floats) -> Floats:
+        join: np.ufunc = {"min": np.minimum, "product": np.multiply, "approximate": np.add}[self.conjunction]
+        joined = degrees[self.slots[:, 0]]
+        for slots in self.slots.T[1:]:
+            join(joined, degrees[slots], out=joined)
+        if self.conjunction != "approximate":
+            return joined
+        reach = self.reach[:, None]
+        return 1 - global_distance(joined, self.lengths[:, None], reach) / reach

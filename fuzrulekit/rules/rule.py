@@ -1,0 +1,87 @@
+"""A rule: IF every condition holds THEN a conclusion."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ..columns import Floats, Label, as_frame, as_label
+from . import wording
+from .firing import CONJUNCTIONS, Conjunction, Matcher
+from .terms import Term
+from .variables import Variable
+
+
+@dataclass(frozen=True)
+class Condition:
+    """The statement "`variable` is `term`". The term need not be one of the variable's own.
+
+    >>> from fuzrulekit.rules import Interval
+    >>> print(Condition(Variable("dose"), Interval("", 2, 5)))
+    2 < dose ≤ 5
+    """
+
+    variable: Variable
+    term: Term
+
+    def __post_init__(self) -> None:
+        self.variable.check_term(self.term)
+
+    def __str__(self) -> str:
+        return wording.Wording([self]).condition(self)
+
+
+@dataclass(frozen=True, repr=False)
+class Rule:
+    """Conditions and a conclusion: a class, a term of the target, or a number.
+
+    Parameters
+    ----------
+    weight : multiplies the firing strength when rules compete or vote.
+    stats : what the method measured, such as support and confidence. Shown, never used to decide.
+    shares : how a voting rule splits its vote, a share per class. Without them, all goes to the conclusion.
+    conjunction : what AND means. A rule base sets it to its own.
+
+    >>> from fuzrulekit.rules import triangles
+    >>> age = Variable("age", triangles([20, 60], ["Young", "Old"]))
+    >>> rule = Rule([Condition(age, age["Old"])], "retire")
+    >>> rule
+    IF age is Old THEN retire
+    >>> rule.firing({"age": [30, 70]})
+    array([0.25, 1.  ])
+    """
+
+    conditions: tuple[Condition, ...]
+    conclusion: Label | Term
+    weight: float = 1.0
+    stats: Mapping[str, float] = field(default_factory=dict, hash=False)
+    shares: tuple[float, ...] = ()
+    conjunction: Conjunction = "min"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "conditions", tuple(self.conditions))
+        object.__setattr__(self, "weight", float(self.weight))
+        object.__setattr__(self, "shares", tuple(map(float, self.shares)))
+        stats = {str(name): _statistic(name, value) for name, value in self.stats.items()}
+        object.__setattr__(self, "stats", stats)
+        if not isinstance(self.conclusion, Term):
+            object.__setattr__(self, "conclusion", as_label(self.conclusion))
+        if not all(0 <= value < math.inf for value in (self.weight, *self.shares)):
+            raise ValueError("A rule's weight and shares must be finite, and 0 or more.")
+        if self.conjunction not in CONJUNCTIONS:
+            raise ValueError(f"The conjunction must be one of {CONJUNCTIONS}, not {self.conjunction!r}.")
+
+    def firing(self, X: Any) -> Floats:
+        """How strongly the rule's conditions hold together on each row, from 0 to 1."""
+        return Matcher([self], self.conjunction).firing(as_frame(X))[:, 0]
+
+    def __repr__(self) -> str:
+        return wording.Wording(self.conditions).rule(self)
+
+
+def _statistic(name: str, value: Any) -> float:
+    if not math.isfinite(value):
+        raise ValueError(f"A rule's statistic {name!r} must be finite. Leave it out where it is unknown.")
+    return int(value) if isinstance(value, int | np.integer) else float(value)

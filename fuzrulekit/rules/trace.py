@@ -1,0 +1,95 @@
+"""One row followed through a rule base."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from . import display
+from .firing import distance, global_distance, membership
+
+if TYPE_CHECKING:
+    from .base import RuleBase
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Trace:
+    """Why a rule base answered as it did. Rules are numbered from 1, as in every display.
+
+    Attributes
+    ----------
+    memberships : a row per distinct condition, indexed by its text: the `column`, the `value` as it was
+        read, whether that filled a `gap`, the `membership`, and the `distance` in approximate reasoning.
+    rules : a row per rule: its `firing` strength, `weight` and `strength` (their product, or 0 below the
+        threshold), and its global `distance` in approximate reasoning.
+    scores : the score of each class; empty for a numeric target.
+    fired : the rules that fire, in the order in which they count.
+    deciding : the rule that decides, or that adds most to the verdict. None when no rule fires.
+
+    >>> import fuzrulekit as frk
+    >>> iris = frk.load_dataset("iris")
+    >>> trace = frk.DFRClassifier().fit(iris.X, iris.y).rules_.trace(iris.X.iloc[0])
+    >>> trace.verdict, trace.deciding in trace.fired
+    ('setosa', True)
+    """
+
+    rule_base: RuleBase
+    memberships: pd.DataFrame
+    rules: pd.DataFrame
+    scores: dict[Any, float]
+    verdict: Any
+    fired: tuple[int, ...]
+    deciding: int | None
+
+    def to_html(self, max_rules: int = display.SHOWN_FIRED) -> str:
+        return display.trace_html(self, max_rules)
+
+    def __repr__(self) -> str:
+        return display.trace_text(self, display.SHOWN_FIRED)
+
+    def _repr_html_(self) -> str:
+        return self.to_html()
+
+
+def trace_row(base: RuleBase, row: pd.DataFrame) -> Trace:
+    matcher, reasoning = base._matcher, base.reasoning
+    memberships = _memberships(base, row)
+    firing = base.firing(row).T
+    weights = np.array([rule.weight for rule in base])
+    strengths = reasoning.strengths(firing, weights)[:, 0]
+    rules = pd.DataFrame(
+        {"firing": firing[:, 0], "weight": weights, "strength": strengths},
+        index=pd.RangeIndex(1, len(base) + 1, name="rule"),
+    )
+    if reasoning.conjunction == "approximate":
+        totals = np.append(memberships["distance"].to_numpy(), 0)[matcher.slots].sum(axis=1)
+        rules.insert(0, "distance", global_distance(totals, matcher.lengths, matcher.reach).astype(int))
+
+    verdict = base.predict(row).tolist()[0]
+    scores = dict(zip(base.classes, base.scores(row)[0].tolist(), strict=True)) if base.classes else {}
+    order = np.flatnonzero(strengths)
+    if reasoning.combination != "first_match":
+        order = order[np.argsort(-strengths[order], kind="stable")]
+    fired = tuple((order + 1).tolist())
+    backers = (number for number in fired if base[number - 1].conclusion == verdict)
+    deciding = next(backers, fired[0]) if base.classes and fired else next(iter(fired), None)
+    return Trace(base, memberships, rules, scores, verdict, fired, deciding)
+
+
+def _memberships(base: RuleBase, row: pd.DataFrame) -> pd.DataFrame:
+    conditions = base._matcher.conditions
+    columns = {name: variable.read(row) for name, variable in base._matcher.variables.items()}
+    gaps = row.iloc[0].isna().to_dict()
+    names = [condition.variable.name for condition in conditions]
+    table = {
+        "column": names,
+        "value": np.array([columns[name][0].tolist()[0] for name in names], dtype=object),
+        "gap": [gaps[name] for name in names],
+        "membership": [membership(c, *columns[c.variable.name])[0] for c in conditions],
+    }
+    if base.reasoning.conjunction == "approximate":
+        table["distance"] = [int(distance(c, *columns[c.variable.name])[0]) for c in conditions]
+    return pd.DataFrame(table, index=pd.Index(map(base.wording.condition, conditions), name="condition"))

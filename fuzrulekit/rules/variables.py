@@ -1,0 +1,115 @@
+"""Variables: a column with its terms, in the user's units."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ..columns import read_categories, read_numbers
+from .terms import Categories, Term, Triangle
+
+_TERM_NAMES = {
+    1: ("Any",),
+    2: ("Low", "High"),
+    3: ("Low", "Medium", "High"),
+    4: ("Very low", "Low", "High", "Very high"),
+    5: ("Very low", "Low", "Medium", "High", "Very high"),
+    6: ("Very low", "Low", "Fairly low", "Fairly high", "High", "Very high"),
+    7: ("Very low", "Low", "Fairly low", "Medium", "Fairly high", "High", "Very high"),
+}
+
+
+def term_names(count: int) -> tuple[str, ...]:
+    """The usual names of `count` ordered terms."""
+    return _TERM_NAMES.get(count) or tuple(f"Level {level + 1}" for level in range(count))
+
+
+def triangles(peaks: Iterable[float], names: Sequence[str] | None = None) -> tuple[Triangle, ...]:
+    """Triangles whose memberships sum to 1 everywhere. The end terms stay at 1 beyond their peaks.
+
+    >>> [(term.name, float(term.membership(2))) for term in triangles([0, 10])]
+    [('Low', 0.8), ('High', 0.2)]
+    """
+    knots = [-math.inf, *peaks, math.inf]
+    if any(not low < high for low, high in pairwise(knots)):
+        raise ValueError(f"The peaks must be finite and rise strictly, but they are {knots[1:-1]}.")
+    names = term_names(len(knots) - 2) if names is None else names
+    if len(names) != len(knots) - 2:
+        raise ValueError(f"{len(knots) - 2} peaks need as many names, but got {list(names)}.")
+    return tuple(Triangle(name, *knots[index : index + 3]) for index, name in enumerate(names))
+
+
+@dataclass(frozen=True)
+class Variable:
+    """A column, its terms, and how it is read.
+
+    Parameters
+    ----------
+    kind : "number" or "category". A gap among categories is a category of its own.
+    fill : the number that a gap is read as. Without one, a gap is refused.
+    exists_when : a column that must be true for this one to mean anything. Elsewhere every membership is 0.
+    steps, reach : for approximate reasoning: the edges between the sub-intervals in which distance is
+        counted, and the distance at which nothing is left of a rule.
+
+    >>> age = Variable("age", triangles([20, 60], ["Young", "Old"]))
+    >>> float(age["Old"].membership(50))
+    0.75
+    """
+
+    name: str
+    terms: tuple[Term, ...] = ()
+    kind: Literal["number", "category"] = "number"
+    fill: float | None = None
+    exists_when: str | None = None
+    steps: tuple[float, ...] = ()
+    reach: int = 0
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "terms", tuple(self.terms))
+        object.__setattr__(self, "steps", tuple(map(float, self.steps)))
+        object.__setattr__(self, "fill", None if self.fill is None else float(self.fill))
+        object.__setattr__(self, "reach", int(self.reach))
+        if not isinstance(self.name, str) or not isinstance(self.exists_when, str | None):
+            raise ValueError(f"Column names must be text, but variable {self.name!r} has another kind.")
+        if self.kind not in ("number", "category"):
+            raise ValueError(f"The kind of {self.name!r} must be 'number' or 'category', not {self.kind!r}.")
+        if not all(map(math.isfinite, (*self.steps, self.fill or 0))) or not 0 <= self.reach <= 10**6:
+            raise ValueError(f"The fill, steps and reach of {self.name!r} must be finite numbers.")
+        if list(self.steps) != sorted(self.steps):
+            raise ValueError(f"The steps of {self.name!r} must be in rising order.")
+        for term in self.terms:
+            self.check_term(term)
+
+    def check_term(self, term: Term) -> None:
+        if not isinstance(term, Term) or (self.kind == "category" and not isinstance(term, Categories)):
+            raise ValueError(f"{term!r} cannot describe {self.name!r}, whose kind is {self.kind!r}.")
+
+    def __getitem__(self, name: str) -> Term:
+        for term in self.terms:
+            if term.name == name:
+                return term
+        raise KeyError(f"{self.name!r} has no term {name!r}. It has {[term.name for term in self.terms]}.")
+
+    def with_terms(self, terms: Iterable[Term]) -> "Variable":
+        return replace(self, terms=tuple(terms))
+
+    def read(self, frame: pd.DataFrame) -> tuple[NDArray[Any], NDArray[np.bool_]]:
+        """The column's values, and the rows in which the variable exists."""
+        exists = np.ones(len(frame), dtype=bool)
+        if self.exists_when is not None:
+            exists = np.abs(read_numbers(frame, self.exists_when)) > 0
+        if self.kind == "category":
+            return read_categories(frame, self.name), exists
+        values = read_numbers(frame, self.name)
+        gaps = np.isnan(values)
+        if self.fill is None and (gaps & exists).any():
+            raise ValueError(
+                f"Column {self.name!r} has a gap, and its variable does not say how to read one. "
+                "Fill the gap, or give the Variable a `fill` value."
+            )
+        return (np.where(gaps, self.fill or 0.0, values) if gaps.any() else values), exists

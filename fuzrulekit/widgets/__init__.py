@@ -1,0 +1,1 @@
+"""Controls wired to plots. No method logic lives here."""

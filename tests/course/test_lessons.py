@@ -1,0 +1,57 @@
+"""Every lesson runs, its controls work, and its saved copy is in step with its source."""
+
+import ast
+import json
+import re
+
+import nbformat
+import pytest
+
+from fuzrulekit.course.exercises import exercises_of
+from tools.lessons import LESSON_FORMAT, ROOT, SOURCES, read_source, run, saved_path
+
+every_lesson = pytest.mark.parametrize("source", SOURCES, ids=lambda source: source.stem)
+MOVE = "import json, tools.controls\njson.dumps(tools.controls.move_every_control())"
+
+
+def outputs_of(notebook):
+    return [output for cell in notebook.cells for output in cell.get("outputs", [])]
+
+
+@every_lesson
+def test_it_runs_without_warnings_and_every_control_responds(source):
+    *outputs, last = outputs_of(run(read_source(source), last_cell=MOVE))
+    assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+    moves = json.loads(ast.literal_eval(last.data["text/plain"]))
+    assert moves
+    assert [move for move in moves if move["error"]] == []
+    controls = {(move["panel"], move["control"]) for move in moves}
+    assert controls - {(move["panel"], move["control"]) for move in moves if move["changed"]} == set()
+
+
+@every_lesson
+def test_the_saved_copy_is_in_step_and_reads_without_a_kernel(source):
+    path = saved_path(source)
+    saved = nbformat.read(path, as_version=4)
+    advice = f"Run: python -m tools.lessons {source.stem[:2]}"
+    assert [c.source for c in saved.cells] == [c.source for c in read_source(source).cells], advice
+    assert all(cell.execution_count for cell in saved.cells if cell.cell_type == "code"), advice
+    assert saved.metadata.fuzrulekit.version == LESSON_FORMAT
+    pictures = [output for output in outputs_of(saved) if "image/png" in output.get("data", {})]
+    assert pictures
+    assert all(picture.metadata["image/png"]["alt"] for picture in pictures)
+    assert not re.search(
+        rf"widget-view|Warning: |ipykernel_|{re.escape(str(ROOT))}/", path.read_text("utf-8")
+    )
+    assert path.stat().st_size < 1_000_000
+
+
+@every_lesson
+def test_it_sets_each_of_its_exercises_and_links_to_what_exists(source):
+    text = source.read_text("utf-8")
+    exercises = [exercise.id for exercise in exercises_of(source.stem[:2])]
+    assert re.findall(r'^check\(\s*"([\d.]+)"', text, re.MULTILINE) == exercises
+    assert len(exercises) >= 3
+    # Students' copies stand away from the checkout, so a lesson links to other lessons only.
+    links = [link for link in re.findall(r"\]\(([^)#\s]+)", text) if not link.startswith("https://")]
+    assert set(links) <= {saved_path(other).name for other in SOURCES}

@@ -1,0 +1,153 @@
+"""A real JupyterLab in Chromium, for the browser tests and for looking at a lesson.
+
+`python -m tools.browser NN FOLDER [dark]` runs a saved lesson on a 1366-pixel screen, moves the first control
+of each panel, and saves screenshots of the whole page in FOLDER.
+"""
+
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import Locator, Page, expect, sync_playwright
+
+from .lessons import saved_path, source_of
+
+CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+PATIENCE_MS = 400_000
+_QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+_SETTINGS = {
+    # Without windowing, cells that are out of view are in the page too.
+    "notebook-extension/tracker": {"windowingMode": "none"},
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+}
+
+
+@contextmanager
+def serving(command: list[str], *, dark: bool = False) -> Iterator[str]:
+    """Run a `fuzrulekit` command that starts a server, on a free port. Gives its address, with {} for a path."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    token = secrets.token_hex(16)
+    with tempfile.TemporaryDirectory() as home:
+        theme = {"apputils-extension/themes": {"theme": "JupyterLab Dark" if dark else "JupyterLab Light"}}
+        for plugin, settings in (_SETTINGS | theme).items():
+            path = Path(home, "settings", "@jupyterlab", f"{plugin}.jupyterlab-settings")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(json.dumps(settings))
+        folders = {
+            "JUPYTERLAB_SETTINGS": "settings",
+            "JUPYTERLAB_WORKSPACES": "spaces",
+            "JUPYTER_DATA": "data",
+        }
+        environment = {f"{name}_DIR": str(Path(home, folder)) for name, folder in folders.items()}
+        log = Path(home, "server.log")
+        with log.open("w") as output:
+            server = subprocess.Popen(
+                [sys.executable, "-m", "fuzrulekit", *command, "--no-browser", f"--port={port}"],
+                env={**os.environ, **environment, "JUPYTER_TOKEN": token},
+                stdout=output,
+                stderr=output,
+            )
+        try:
+            _wait_for(server, port, log)
+            yield f"http://127.0.0.1:{port}/{{}}?token={token}"
+        finally:
+            server.terminate()
+            server.wait(60)
+
+
+def _wait_for(server: subprocess.Popen, port: int, log: Path) -> None:
+    deadline = time.monotonic() + PATIENCE_MS / 1000
+    while server.poll() is None and time.monotonic() < deadline:
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        time.sleep(0.2)
+    raise RuntimeError(f"The server did not start:\n{log.read_text()}")
+
+
+def jupyterlab(folder: Path, *, dark: bool = False):
+    return serving(["lab", str(folder), "--expose-app-in-browser"], dark=dark)
+
+
+@contextmanager
+def new_page(height: int = 768) -> Iterator[Page]:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=_QUIET)
+        page = browser.new_page(viewport={"width": 1366, "height": height})
+        page.set_default_timeout(PATIENCE_MS)
+        yield page
+        browser.close()
+
+
+def run_lesson(page: Page, address: str, name: str) -> None:
+    """Open a notebook alone in the workspace, and run all its cells."""
+    page.goto(address.format(f"lab/workspaces/{secrets.token_hex(4)}/tree/{name}"))
+    page.wait_for_function(
+        """name => {
+            const notebook = window.jupyterapp?.shell.currentWidget;
+            return notebook?.context?.path === name && notebook.sessionContext.session?.kernel?.status === "idle";
+        }""",
+        arg=name,
+    )
+    page.evaluate("async () => { await window.jupyterapp.commands.execute('notebook:run-all-cells') }")
+    expect(page.locator(".frk-panel").first).to_be_visible(timeout=60_000)
+
+
+def stop_kernels(page: Page) -> None:
+    page.evaluate("async () => { await window.jupyterapp.serviceManager.sessions.shutdownAll() }")
+
+
+def move_first_control(panel: Locator) -> None:
+    """Move a panel's first slider, menu or switch as a person would, and wait for the view to change."""
+    body = panel.locator(":scope > .widget-html").last
+    before = body.inner_html()
+    control = panel.locator(".noUi-target, select, input[type=checkbox]").first
+    control.scroll_into_view_if_needed()
+    tag = control.evaluate("element => element.tagName")
+    if tag == "SELECT":
+        control.select_option(index=0 if control.evaluate("menu => menu.selectedIndex") else 1)
+    elif tag == "INPUT":
+        control.click()
+    else:
+        track, handle = control.bounding_box(), control.locator(".noUi-handle").first.bounding_box()
+        share = 0.9 if handle["x"] + handle["width"] / 2 < track["x"] + track["width"] / 2 else 0.1
+        control.click(position={"x": track["width"] * share, "y": track["height"] / 2})
+    panel.page.wait_for_function(
+        "([body, before]) => body.innerHTML !== before", arg=[body.element_handle(), before], timeout=90_000
+    )
+
+
+def look(number: str, shots: Path, dark: bool) -> None:
+    shots.mkdir(parents=True, exist_ok=True)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        jupyterlab(Path(folder), dark=dark) as address,
+        new_page(1900) as page,
+    ):
+        run_lesson(page, address, saved_path(source_of(number)).name)
+        for panel in page.locator(".frk-panel").all():
+            move_first_control(panel)
+        scroller = page.locator(".jp-NotebookPanel .jp-WindowedPanel-outer")
+        total, step = scroller.evaluate(
+            "e => [e.querySelector('.jp-WindowedPanel-viewport').offsetHeight, e.clientHeight - 60]"
+        )
+        for index, top in enumerate(range(0, total, step)):
+            scroller.evaluate("(element, top) => element.scrollTo(0, top)", top)
+            page.wait_for_timeout(400)
+            scroller.screenshot(path=shots / f"{number}-{index:02}.png")
+            print(shots / f"{number}-{index:02}.png")
+
+
+if __name__ == "__main__":
+    look(sys.argv[1], Path(sys.argv[2]), "dark" in sys.argv[3:])
