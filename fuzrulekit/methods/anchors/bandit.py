@@ -1,0 +1,92 @@
+"""KL-LUCB (Kaufmann and Kalyanakrishnan, 2013): find the most precise rules with few samples."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from scipy.special import rel_entr
+
+from ...columns import Floats
+from .sampling import Ints
+
+DELTA = 0.1  # the accepted chance of a wrong choice
+TOLERANCE = 0.15  # a rival that is better by less than this may be passed over
+MARGIN = 0.05  # how far a bound may lie on the wrong side of the threshold
+BATCH = 100
+
+# One call of a model costs as much as a few thousand rows, so a step samples many rivals, not just the first.
+RIVALS_PER_STEP = 96
+RIVAL_BATCH = 50
+MAX_LEADER_BATCH = 500
+
+
+def kl_bounds(precision: Floats, level: Floats) -> tuple[Floats, Floats]:
+    """The lowest and the highest q with KL(precision, q) ≤ level, by bisection on all rules at once."""
+    inside = np.stack([precision, precision])
+    outside = np.stack([np.zeros_like(precision), np.ones_like(precision)])
+    for _ in range(10):
+        middle = (inside + outside) / 2
+        far = rel_entr(precision, middle) + rel_entr(1 - precision, 1 - middle) > level
+        inside, outside = np.where(far, inside, middle), np.where(far, middle, outside)
+    return outside[0], outside[1]
+
+
+def exploration_rate(n_rules: int, step: int) -> float:
+    """β, with anchor-exp's constants. It grows so that all bounds hold at all steps together."""
+    rate = math.log(405.5 * n_rules * step**1.1 / DELTA)
+    return rate + math.log(rate)
+
+
+class Bandit:
+    """Each rule's count of samples, and of `hits`: samples that the model labels like the explained row.
+
+    `pull(rules, counts)` draws that many samples under each of those rules, and returns their hits.
+    """
+
+    def __init__(self, hits: Ints, samples: Ints, pull: Callable[[Ints, Ints], Ints]) -> None:
+        self.hits, self.samples, self._pull = hits.copy(), samples.copy(), pull
+        self.lower, self.upper = np.zeros(len(hits)), np.ones(len(hits))
+
+    @property
+    def precision(self) -> Floats:
+        return self.hits / np.maximum(self.samples, 1)
+
+    def best(self, count: int) -> Ints:
+        """Sample until no rival can beat the `count` leaders by more than the tolerance."""
+        step = 1
+        while True:
+            self._bound(slice(None), exploration_rate(len(self.hits), step))
+            leaders, rivals = np.split(np.argsort(-self.precision, kind="stable"), [count])
+            rivals = rivals[self.upper[rivals] - self.lower[leaders].min() > TOLERANCE]
+            if not len(rivals):
+                return leaders
+            rivals = rivals[np.argsort(-self.upper[rivals], kind="stable")[:RIVALS_PER_STEP]]
+            leaders = leaders[self.upper[rivals[0]] - self.lower[leaders] > TOLERANCE]
+            # One leader's bound settles many rivals, so the more of them there are, the more it gets.
+            batch = min(max(len(rivals) * RIVAL_BATCH // (2 * len(leaders)), BATCH), MAX_LEADER_BATCH)
+            counts = np.repeat([batch, RIVAL_BATCH], [len(leaders), len(rivals)])
+            self._sample(np.concatenate([leaders, rivals]), counts)
+            step += 1
+
+    def settle(self, rules: Ints, threshold: float, n_tests: int) -> None:
+        """Sample until it is clear, within the margin, on which side of the threshold each rule lies."""
+        while True:
+            self._bound(rules, math.log(n_tests / DELTA))
+            above = self.precision[rules] >= threshold
+            unclear = np.where(
+                above, self.lower[rules] < threshold - MARGIN, self.upper[rules] > threshold + MARGIN
+            )
+            unclear |= self.samples[rules] == 0
+            if not unclear.any():
+                return
+            self._sample(rules[unclear], np.full(unclear.sum(), BATCH))
+
+    def _sample(self, rules: Ints, counts: Ints) -> None:
+        self.hits[rules] += self._pull(rules, counts)
+        self.samples[rules] += counts
+
+    def _bound(self, rules: Ints | slice, rate: float) -> None:
+        with np.errstate(divide="ignore"):  # a rule without samples may have any precision
+            self.lower[rules], self.upper[rules] = kl_bounds(
+                self.precision[rules], rate / self.samples[rules]
+            )

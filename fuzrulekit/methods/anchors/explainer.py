@@ -1,0 +1,175 @@
+"""The Anchors estimator: one anchor on demand, and the anchors of many rows as a rule base."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from ...columns import Floats, as_row
+from ...progress import progress
+from ...rules import Reasoning, Rule, RuleBase
+from ..base import Explainer
+from ..settings import generator, require_choice, require_number, require_whole
+from .anchor import Anchor
+from .reference import anchor_exp_search
+from .sampling import Ints, Sampler
+from .search import Found, Question, beam_search
+
+FRESH_SAMPLES = 2000
+
+
+class Anchors(Explainer):
+    """Explains one prediction by a crisp rule under which the model nearly always answers the same.
+
+    From Ribeiro, Singh and Guestrin, "Anchors: High-Precision Model-Agnostic Explanations", AAAI 2018.
+    Numbers are cut at their training quartiles. A gap among numbers reads as the training median, and a gap
+    among categories is a category.
+
+    Parameters
+    ----------
+    model : a fitted classifier, or a predict function.
+    engine : "fast", our own search, or "anchor-exp", the authors' package.
+    max_conditions : the length of the longest rule tried.
+    n_rows : how many training rows `fit` explains for `rules_`. With 0 it only prepares for `explain`.
+    threshold : the precision that an anchor should reach.
+    beam_size : how many rules of each length are grown further.
+    inherit_samples : whether a rule starts with the samples of its parent that meet it, as in anchor-exp.
+        They are patched less, so they look more like real rows. With False, the fast engine judges a rule
+        on its own samples alone: a stricter test, which fewer anchors pass.
+    random_state : after `fit`, the same row always gets the same anchor.
+
+    Attributes
+    ----------
+    anchors_ : the anchors of the `n_rows` rows, repeats included.
+    rules_ : the distinct ones. The most precise that matches decides; where none does, the model's most
+        common answer.
+
+    >>> people = pd.DataFrame({"age": range(20, 60), "town": ["Ayr", "Wick"] * 20})
+    >>> anchors = Anchors(lambda X: (X["town"] == "Ayr") & (X["age"] > 39), n_rows=0).fit(people)
+    >>> anchor = anchors.explain({"age": 25, "town": "Wick"})
+    >>> anchor.precision, anchor.coverage, anchor.meets_threshold
+    (1.0, 0.5, True)
+    """
+
+    def __init__(
+        self,
+        model: Any = None,
+        engine: str = "fast",
+        max_conditions: int = 3,
+        n_rows: int = 50,
+        threshold: float = 0.95,
+        beam_size: int = 2,
+        inherit_samples: bool = True,
+        random_state: Any = None,
+    ) -> None:
+        self.model = model
+        self.engine = engine
+        self.max_conditions = max_conditions
+        self.n_rows = n_rows
+        self.threshold = threshold
+        self.beam_size = beam_size
+        self.inherit_samples = inherit_samples
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn the quartiles, and explain `n_rows` rows. An interrupt keeps the anchors found so far."""
+        self._check_settings()
+        rng = generator(self.random_state)
+        table, oracle = self._prepare(X)
+        self._sampler = Sampler(oracle)
+        self._seed = int(rng.integers(2**31))
+        self.anchors_: list[Anchor] = []
+        rows = _every_class_first(rng.permutation(len(table)), oracle.answers)[: self.n_rows]
+        try:
+            with progress(rows, label="Anchors") as steps:
+                for row in steps:
+                    self.anchors_.append(self._search(table.values[row], oracle.answers[row]))
+        finally:
+            self.rules_ = self._rule_base(wanted=len(rows))
+        return self
+
+    def explain(self, row: Any) -> Anchor:
+        """The anchor of one row: a Series, a dict, a list of values or a table of one row."""
+        oracle = self._oracle
+        self._check_settings()
+        frame = as_row(row, oracle.table.names)
+        values = oracle.table.fill(oracle.table.encode(frame))[0]
+        answer = oracle.predict_rows(frame)[0]
+        if answer < 0:
+            raise ValueError(
+                "The model gives this row a class that it gave to no training row, so no sample can agree "
+                "with it. Fit on rows that include this class."
+            )
+        return self._search(values, answer)
+
+    def precisions(self, anchor: Anchor, X: Any) -> pd.Series:
+        """Three meanings of an anchor's precision: how often the model gives its class on ...
+
+        "search": the samples that the search used; "fresh samples": new ones, drawn under the whole rule;
+        "real rows": the rows of `X` that meet the rule (NaN if none does). Give rows that `fit` has not seen.
+        """
+        oracle = self._oracle
+        if anchor._sampler is not self._sampler:
+            raise ValueError("This anchor comes from another fit. Ask the Anchors that made it.")
+        answer = oracle.target.classes.index(anchor.rule.conclusion)
+        rng = np.random.default_rng([self._seed, 1])
+        _, fresh = self._sampler.sample([anchor._found.rule], np.array([FRESH_SAMPLES]), rng)
+        real = oracle.predict_rows(X)[self.rules_.with_rules([anchor.rule]).firing(X)[:, 0] > 0]
+        shares = [
+            anchor.precision,
+            np.mean(fresh == answer),
+            np.mean(real == answer) if len(real) else np.nan,
+        ]
+        return pd.Series(shares, index=["search", "fresh samples", "real rows"], name="precision")
+
+    def _check_settings(self) -> None:
+        require_choice("engine", self.engine, ["fast", "anchor-exp"])
+        require_whole("max_conditions", self.max_conditions, 1, 20)
+        require_whole("n_rows", self.n_rows, 0)
+        require_number("threshold", self.threshold, 0.5, 1)
+        require_whole("beam_size", self.beam_size, 1, 10)
+        require_choice("inherit_samples", self.inherit_samples, [True, False])
+        if self.engine == "anchor-exp" and not self.inherit_samples:
+            raise ValueError(
+                "anchor-exp always inherits samples. Use engine='fast' with inherit_samples=False."
+            )
+
+    def _search(self, values: Floats, answer: int) -> Anchor:
+        sampler = self._sampler
+        predicates = sampler.predicates(sampler.to_bins(values[None])[0])
+        question = Question(
+            predicates, answer, self.threshold, self.max_conditions, self.beam_size, self.inherit_samples
+        )
+        if not predicates:  # every cell of the row is new, or the same as in all training rows
+            found = Found((), float(np.mean(sampler.oracle.answers == answer)))
+        elif self.engine == "fast":
+            found = beam_search(sampler, question, np.random.default_rng(self._seed))
+        else:
+            found = anchor_exp_search(sampler, values, question, self._seed)
+        coverage = sampler.coverage(found.rule)
+        stats = {"precision": found.precision, "coverage": coverage}
+        rule = Rule(sampler.conditions(found.rule), sampler.oracle.target.classes[answer], stats=stats)
+        return Anchor(rule, found.precision, coverage, self.threshold, found, sampler)
+
+    def _rule_base(self, wanted: int) -> RuleBase:
+        distinct: dict[Any, Anchor] = {}
+        for anchor in self.anchors_:
+            distinct.setdefault((frozenset(anchor.rule.conditions), anchor.rule.conclusion), anchor)
+        ranked = sorted(distinct.values(), key=lambda anchor: (-anchor.precision, -anchor.coverage))
+        caveats = []
+        if short := sum(not anchor.meets_threshold for anchor in ranked):
+            caveats.append(
+                f"Short of the precision threshold {self.threshold:g}: the last {short} of these anchors."
+            )
+        if len(self.anchors_) < wanted:
+            caveats.append(f"Stopped after {len(self.anchors_)} of {wanted} rows.")
+        oracle, rules = self._sampler.oracle, tuple(anchor.rule for anchor in ranked)
+        return RuleBase(
+            oracle.table.variables, rules, oracle.target, Reasoning("min", "first_match"), " ".join(caveats)
+        )
+
+
+def _every_class_first(rows: Ints, answers: Ints) -> Ints:
+    """The same rows, with one of each class moved to the front, so that a rare class gets an anchor too."""
+    firsts = np.sort(np.unique(answers[rows], return_index=True)[1])
+    return np.concatenate([rows[firsts], np.delete(rows, firsts)])

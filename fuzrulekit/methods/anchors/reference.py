@@ -1,0 +1,69 @@
+"""The reference engine: the authors' package, anchor-exp, with its own sampler, bandit and beam search."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from ...columns import Floats
+from .bandit import BATCH, DELTA, MARGIN, TOLERANCE
+from .sampling import Predicate, Sampler
+from .search import Found, Question
+
+
+def anchor_exp_search(sampler: Sampler, row: Floats, question: Question, seed: int) -> Found:
+    """Run anchor-exp on a row laid out like `Table.values`.
+
+    We call the two halves of its `explain_instance`, because that drops `beam_size` and gives thresholds
+    only as rounded text. The explainer cannot be pickled, so it is built for each row.
+    """
+    from anchor.anchor_base import AnchorBaseBeam
+    from anchor.anchor_tabular import AnchorTabularExplainer
+
+    table = sampler.table
+    by_value = {column: list(map(str, levels)) for column, levels in sampler.levels.items()}
+    explainer = AnchorTabularExplainer([], table.names, table.values, by_value)
+    sample, mapping = explainer.get_sample_fn(row, sampler.oracle.predict, desired_label=question.answer)
+    own_bins = sampler.to_bins(row[None])[0].tolist()
+
+    def as_predicate(column: int, operator: str, value: Any) -> Predicate:
+        if operator == "eq":
+            return Predicate(column, own_bins[column], own_bins[column])
+        if operator == "leq":
+            return Predicate(column, 0, value)
+        return Predicate(column, value + 1, len(sampler.cuts[column]))
+
+    # Only our predicates are on offer, which leaves out its conditions that are always true.
+    numbers = {as_predicate(*entry): number for number, entry in mapping.items()}
+    offered = [numbers[predicate] for predicate in question.predicates]
+
+    def narrow_sample(present: list[int], count: int, compute_labels: bool = True) -> tuple[Any, Any, Any]:
+        """The search sets aside a million rows of whatever this returns: so one byte a flag, and no cells."""
+        raw, flags, labels = sample([offered[position] for position in present], count, compute_labels)
+        return raw[:, :0], flags[:, offered].astype(bool), labels
+
+    with _seeded_global_generator(seed):
+        result = AnchorBaseBeam.anchor_beam(
+            narrow_sample,
+            delta=DELTA,
+            epsilon=TOLERANCE,
+            epsilon_stop=MARGIN,
+            batch_size=BATCH,
+            desired_confidence=question.threshold,
+            beam_size=question.beam_size,
+            max_anchor_size=question.max_conditions,
+        )
+    precision = result["precision"][-1] if result["feature"] else result["all_precision"]
+    return Found(tuple(question.predicates[position] for position in result["feature"]), float(precision))
+
+
+@contextmanager
+def _seeded_global_generator(seed: int) -> Iterator[None]:
+    """anchor-exp draws from NumPy's global generator, which belongs to the user."""
+    state = np.random.get_state()  # noqa: NPY002
+    np.random.seed(seed)  # noqa: NPY002
+    try:
+        yield
+    finally:
+        np.random.set_state(state)  # noqa: NPY002
