@@ -1,0 +1,78 @@
+"""Basic generation (section 2.1 of the paper): group the columns, cut them, and count."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse.csgraph import connected_components
+
+from ...columns import Floats
+
+Ints = NDArray[np.int_]
+
+# Every edge is lowered by this share of a sub-interval, so that a value on it goes up whatever the rounding.
+NUDGE = 1e-9
+
+
+@dataclass(frozen=True)
+class Boxes:
+    """Rules on one group of columns, one per row of each array.
+
+    A premise is a box: on each column, the sub-intervals from `low` to `high`, both included. `sizes` counts
+    the training rows in it, and `hits` those of the rule's class.
+    """
+
+    low: Ints
+    high: Ints
+    classes: Ints
+    hits: Ints
+    sizes: Ints
+
+    def __len__(self) -> int:
+        return len(self.classes)
+
+    def __add__(self, other: "Boxes") -> "Boxes":
+        return Boxes(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
+
+    @property
+    def beliefs(self) -> Floats:
+        return self.hits / self.sizes
+
+
+def correlations(values: Floats) -> Floats:
+    """Pearson's r for every pair of columns. None may be constant."""
+    scaled = (values - values.min(axis=0)) / np.ptp(values, axis=0)
+    return np.atleast_2d(np.corrcoef(scaled, rowvar=False))
+
+
+def correlated_groups(r: Floats, threshold: float) -> list[Ints]:
+    """The columns that are linked by |r| ≥ threshold, directly or through other columns."""
+    count, group = connected_components(np.abs(r) >= threshold - 1e-12, directed=False)
+    return [np.flatnonzero(group == number) for number in range(count)]
+
+
+def sub_interval_edges(column: Floats, n_ranges: int) -> Floats:
+    """The inner edges of M equal ranges, each cut into M equal sub-intervals. None for a constant column."""
+    low, count = column.min(), n_ranges**2
+    width = column.max() / count - low / count
+    edges = low + (np.arange(1, count) - NUDGE) * width
+    edges[np.abs(edges) < 2 * NUDGE * width] = 0  # would print as -1e-09
+    return edges if np.all(np.diff(edges, prepend=low) > 0) else edges[:0]
+
+
+def basic_rules(cells: Ints, classes: Ints, width: int) -> Boxes:
+    """A rule for each class in each occupied premise. `cells` holds each row's sub-intervals."""
+    ranges = cells // width
+    premise = number_rows(ranges)
+    _, first, hits = np.unique(premise * (classes.max() + 1) + classes, return_index=True, return_counts=True)
+    low = ranges[first] * width
+    return Boxes(low, low + width - 1, classes[first], hits, np.bincount(premise)[premise[first]])
+
+
+def number_rows(rows: Ints) -> Ints:
+    """A number for each row, the same for equal rows. Several times faster than np.unique(axis=0)."""
+    order = np.lexsort(rows.T[::-1])
+    ordered = rows[order]
+    numbers = np.zeros(len(rows), dtype=int)
+    numbers[order[1:]] = np.cumsum((ordered[1:] != ordered[:-1]).any(axis=1))
+    return numbers

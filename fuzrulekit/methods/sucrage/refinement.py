@@ -1,0 +1,103 @@
+"""Approximate generation (section 4 of the paper): a mother rule grows a daughter towards each near row."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...rules.firing import global_distance
+from .generation import Boxes, Ints, number_rows
+
+# Mothers, and then daughters, go through in blocks, so that memory does not grow with rows × rules.
+BLOCK_CELLS = 1_000_000
+MAX_COMPARISONS = 2_000_000_000
+MAX_DAUGHTER_CONDITIONS = 5_000_000
+SMALLER_GROUPS = (
+    "Raise correlation_threshold to make smaller groups, lower n_ranges, or use generation='basic'."
+)
+
+
+@dataclass(frozen=True)
+class Daughters:
+    """Widened rules, each with its mother and the first training row that gave it, in that order."""
+
+    boxes: Boxes
+    mothers: Ints
+    rows: Ints
+
+
+def grow_daughters(mothers: Boxes, cells: Ints, classes: Ints, n_ranges: int, threshold: int) -> Daughters:
+    """Widen each mother just enough to take in one near row, and count her belief again."""
+    mother, row = near_rows(mothers, cells, classes, n_ranges, threshold)
+    low = np.minimum(mothers.low[mother], cells[row])
+    high = np.maximum(mothers.high[mother], cells[row])
+    new = first_of_each(np.column_stack([mother, low, high]))
+    return Daughters(recount(low[new], high[new], classes[row[new]], cells, classes), mother[new], row[new])
+
+
+def near_rows(mothers: Boxes, cells: Ints, classes: Ints, n_ranges: int, threshold: int) -> tuple[Ints, Ints]:
+    """Pairs (mother, row): the row has her class, lies outside her, and is within the threshold."""
+    rows = first_of_each(np.column_stack([classes, cells]))
+    n_columns = cells.shape[1]
+    if len(mothers) * len(rows) * n_columns > MAX_COMPARISONS:
+        raise ValueError(f"A group of {n_columns} columns has too many rules to refine. {SMALLER_GROUPS}")
+    pairs, found = [], 0
+    for block in _blocks(len(mothers), len(rows)):
+        total = sum(
+            np.maximum(np.maximum(low[:, None] - cell, cell - high[:, None]), 0)
+            for low, high, cell in zip(
+                mothers.low[block].T, mothers.high[block].T, cells[rows].T, strict=True
+            )
+        )
+        near = (total > 0) & (global_distance(total, n_columns, n_ranges - 1) <= threshold)
+        mother, row = np.nonzero(near & (mothers.classes[block, None] == classes[rows]))
+        pairs.append((mother + block.start, rows[row]))
+        found += len(row)
+        if found * n_columns > MAX_DAUGHTER_CONDITIONS:
+            raise ValueError(f"A group of {n_columns} columns grows too many daughters. {SMALLER_GROUPS}")
+    mother, row = np.concatenate(pairs, axis=1)
+    return mother, row
+
+
+def recount(low: Ints, high: Ints, concluded: Ints, cells: Ints, classes: Ints) -> Boxes:
+    """Count the training rows in each box. A set of rows is a string of bits, so AND takes 64 rows a step."""
+    hits, sizes = np.zeros((2, len(low)), dtype=int)
+    edges = np.arange(high.max(initial=0) + 2)[:, None]
+    below = [_bits(column < edges) for column in cells.T]
+    of_class = _bits(classes == np.arange(classes.max() + 1)[:, None])
+    for block in _blocks(len(low), of_class.shape[1]):
+        inside = ~np.uint64(0)
+        for rows_below, first, last in zip(below, low[block].T, high[block].T, strict=True):
+            inside = inside & rows_below[last + 1] & ~rows_below[first]
+        sizes[block] = np.bitwise_count(inside).sum(axis=1)
+        hits[block] = np.bitwise_count(inside & of_class[concluded[block]]).sum(axis=1)
+    return Boxes(low, high, concluded, hits, sizes)
+
+
+def strongest_of_each_family(mothers: Boxes, daughters: Daughters) -> Ints:
+    """Section 4.1: one rule per mother, as positions among mothers then daughters. Ties go to the eldest."""
+    family = np.concatenate([np.arange(len(mothers)), daughters.mothers])
+    order = np.lexsort((-np.concatenate([mothers.beliefs, daughters.boxes.beliefs]), family))
+    return order[np.searchsorted(family[order], np.arange(len(mothers)))]
+
+
+def every_distinct_rule(mothers: Boxes, daughters: Daughters) -> Ints:
+    """Section 4.2: all mothers and daughters, as positions among them. Equal rules count once."""
+    both = mothers + daughters.boxes
+    return first_of_each(np.column_stack([both.low, both.high, both.classes]))
+
+
+def first_of_each(rows: Ints) -> Ints:
+    """The positions of the rows that repeat no earlier row."""
+    return np.sort(np.unique(number_rows(rows), return_index=True)[1])
+
+
+def _blocks(count: int, cost: int) -> list[slice]:
+    size = max(BLOCK_CELLS // cost, 1)
+    return [slice(start, start + size) for start in range(0, count, size)]
+
+
+def _bits(sets: NDArray[np.bool_]) -> NDArray[np.uint64]:
+    padded = np.zeros((len(sets), -(-sets.shape[1] // 64) * 64), dtype=bool)
+    padded[:, : sets.shape[1]] = sets
+    return np.packbits(padded, axis=1).view(np.uint64)
