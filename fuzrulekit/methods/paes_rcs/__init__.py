@@ -1,0 +1,30 @@
+"""PAES-RCS: a fuzzy tree proposes rules, and a search finds the front from accurate to small.
+
+Read it in this order: partitions, tree, problem, operators, archive, search; estimators joins them.
+"""
+
+from .estimators import PAESRCSClassifier, PAESRCSRegressor
+from .front import Front
+from .report import cross_validate_front
+from .tree import FuzzyTreeClassifier
+
+__all__ = [
+    "Front",
+    "FuzzyTreeClassifier",
+    "PAESRCSClassifier",
+    "PAESRCSRegressor",
+    "cross_validate_front",
+    "warm_up",
+]
+
+
+def warm_up() -> None:
+    """Compile the search now, or load it from numba's cache, so that no later fit waits.
+
+    Every table and setting shares one compiled form, so two tiny fits cover the compiled loop and the Python one.
+
+    >>> warm_up()
+    """
+    X, y = {"x": range(8)}, [0, 0, 0, 0, 1, 1, 1, 1]
+    PAESRCSClassifier(4, random_state=0).fit(X, y)
+    PAESRCSClassifier(4, complexity=len, random_state=0).fit(X, y)

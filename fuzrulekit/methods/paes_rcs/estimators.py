@@ -1,0 +1,271 @@
+"""PAES-RCS as scikit-learn estimators: the five steps in order."""
+
+import copy
+import math
+import warnings
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from ...progress import progress
+from ...rules import RuleBase, Target, Variable, triangles
+from ..base import RuleClassifier, RuleMethod, RuleRegressor
+from ..settings import generator, require_choice, require_number, require_whole
+from ..table import Limits, Table
+from .front import Front, check_solution, decode
+from .partitions import MAX_TERMS, MIN_GAIN, cores_of, partition_table, uniform_cores
+from .problem import ACCURACY, AUC, SQUARED_ERROR, Chromosome, Problem, evaluate, pose_problem, predict
+from .rates import rates_for
+from .tree import LIMITS, MAX_DEPTH, FuzzyTree, grow_tree, memberships
+
+ALGORITHMS = ("mpaes", "nsga2", "nsga3", "spea2", "ibea", "gde3", "epsmoea", "moead")
+PAPER_SETTINGS = {
+    "partition": "uniform",
+    "n_terms": 5,
+    "max_rules": 100,
+    "operators": "paper",
+    "price": 0.0,
+    "break_ties": False,
+}
+# Compiled code cannot be interrupted, so it runs for about this many evaluations × rows at a time.
+WORK_PER_CALL = 10_000_000
+
+
+class PAESRCS(RuleMethod):
+    """What the classifier and the regressor share."""
+
+    limits: ClassVar[Limits] = LIMITS
+    _errors: ClassVar[dict[str, int]]
+
+    def __init__(
+        self,
+        max_evaluations: int = 50_000,
+        solution: str | int = "first",
+        *,
+        error: str | Callable[[np.ndarray, np.ndarray], float] | None = None,
+        complexity: str | Callable[[RuleBase], float] = "conditions",
+        algorithm: str | Callable[..., Any] = "mpaes",
+        partition: str = "equal_frequency",
+        n_terms: int | None = 4,
+        max_depth: int = 5,
+        max_rules: int = 30,
+        min_conditions: int = 1,
+        operators: str | Mapping[str, float] = "small_steps",
+        price: float = 0.0005,
+        break_ties: bool = True,
+        capacity: int = 64,
+        divisions: int = 8,
+        verbose: bool = True,
+        random_state: Any = None,
+    ) -> None:
+        self.max_evaluations = max_evaluations
+        self.solution = solution
+        self.error = error
+        self.complexity = complexity
+        self.algorithm = algorithm
+        self.partition = partition
+        self.n_terms = n_terms
+        self.max_depth = max_depth
+        self.max_rules = max_rules
+        self.min_conditions = min_conditions
+        self.operators = operators
+        self.price = price
+        self.break_ties = break_ties
+        self.capacity = capacity
+        self.divisions = divisions
+        self.verbose = verbose
+        self.random_state = random_state
+
+    @classmethod
+    def paper(cls, **settings: Any) -> Self:
+        """An estimator with SK-MOEFS's settings in place of our defaults, and then any of yours."""
+        merged: dict[str, Any] = PAPER_SETTINGS | settings
+        return cls(**merged)
+
+    @property
+    def rules_(self) -> RuleBase:  # type: ignore[override]
+        """The rule base that `solution` names. Changing `solution` needs no new fit."""
+        return self.front_[self.solution]
+
+    def pick(self, solution: str | int) -> Self:
+        """A fitted copy that predicts with another point of the same front."""
+        check_is_fitted(self)
+        self.front_.position(solution)
+        return copy.copy(self).set_params(solution=solution)
+
+    def _search(
+        self, table: Table, target: Target, y: np.ndarray, classes: np.ndarray, cores: np.ndarray
+    ) -> None:
+        variables = partition_table(table, classes, self.partition, self.n_terms)
+        if all(len(variable.terms) < 2 for variable in variables):
+            raise ValueError(
+                "No column can be split: each is constant or, with partition='mdl', tells nothing about the "
+                "target. Add a column that varies, or choose another partition."
+            )
+        tree = FuzzyTree(
+            variables, target, grow_tree(table.values, classes, variables, self.max_depth, MIN_GAIN)
+        )
+        problem = pose_problem(
+            tree,
+            table.values,
+            y,
+            cores,
+            error=self._errors[self.error if isinstance(self.error, str) else next(iter(self._errors))],
+            count_rules=self.complexity == "rules",
+            max_rules=self.max_rules,
+            min_conditions=self.min_conditions,
+        )
+        self.history_ = self._evolve(problem, tree)
+        self.n_evaluations_ = max(self.history_)
+        self.tree_, self.problem_, self.front_ = tree, problem, self.history_[self.n_evaluations_]
+        self.front_.position(self.solution)
+
+    def _evolve(self, problem: Problem, tree: FuzzyTree) -> dict[int, Front]:
+        """Run the search, and return the front after 10, 20, 50, 100, ... evaluations and at the end."""
+        from .archive import empty_archive, member
+        from .search import MPAES
+
+        archive = empty_archive(problem, self.capacity, self.divisions, self.price, self.break_ties)
+        own = callable(self.error) or callable(self.complexity)
+        evaluator = partial(self._own_objectives, problem, tree) if own else None
+        arguments = problem, rates_for(self.operators), archive, generator(self.random_state), evaluator
+        search: Any
+        if self.algorithm == "mpaes":
+            search = MPAES(*arguments)
+        else:
+            from .platypus_search import PlatypusSearch
+
+            search = PlatypusSearch(self.algorithm, *arguments)
+
+        def snapshot() -> dict[int, Front]:
+            members = [member(archive, index) for index in range(archive.size[0])]
+            return {search.n_evaluations: Front(problem, tree, members, archive.scores[: len(members)])}
+
+        history = snapshot()
+        batch = 200 if own or self.algorithm != "mpaes" else 2 * max(1, WORK_PER_CALL // len(problem.y) // 2)
+        with progress(label="PAES-RCS", total=self.max_evaluations, show=self.verbose) as bar:
+            try:
+                for milestone in _milestones(self.max_evaluations):
+                    while search.n_evaluations < milestone and not search.stopped:
+                        search.advance(min(batch, milestone - search.n_evaluations))
+                        bar.update(min(search.n_evaluations, self.max_evaluations) - bar.n)
+                    history |= snapshot()
+            except KeyboardInterrupt:
+                history |= snapshot()
+                message = f"Interrupted after {search.n_evaluations:,} evaluations. The front so far is kept."
+                warnings.warn(message, stacklevel=4)
+        return history
+
+    def _own_objectives(
+        self, problem: Problem, tree: FuzzyTree, chromosome: Chromosome
+    ) -> tuple[float, float, float]:
+        error, complexity, margin = evaluate(problem, chromosome)
+        if callable(self.error):
+            truth, answers = problem.y.copy(), predict(problem, chromosome)[0]
+            if tree.target.classes:
+                truth, answers = tree.target.labels()[np.array([truth, answers], dtype=int)]
+            error = _finite("error", self.error(truth, answers))
+        if callable(self.complexity):
+            complexity = _finite("complexity", self.complexity(decode(problem, tree, chromosome)))
+        return error, complexity, margin
+
+    def _check_settings(self) -> None:
+        require_whole("max_evaluations", self.max_evaluations, 2)
+        check_solution(self.solution)
+        if not (callable(self.error) or self.error is None):
+            require_choice("error", self.error, self._errors)
+        if not callable(self.complexity):
+            require_choice("complexity", self.complexity, ["conditions", "rules"])
+        if not callable(self.algorithm):
+            require_choice("algorithm", self.algorithm, ALGORITHMS)
+        require_whole("max_rules", self.max_rules, 1, 1000)
+        require_whole("min_conditions", self.min_conditions, 1, MAX_DEPTH)
+        rates_for(self.operators)
+        require_number("price", self.price, 0, 1)
+        require_choice("break_ties", self.break_ties, [True, False])
+        require_whole("capacity", self.capacity, 2, 1000)
+        require_whole("divisions", self.divisions, 1, 1000)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "front_")
+
+
+class PAESRCSClassifier(PAESRCS, RuleClassifier):
+    """A front of fuzzy classifiers, from accurate to small (Gallo, Ferrari, Marcelloni and Ducange, 2020).
+
+    A fuzzy tree proposes rules. An evolutionary search then selects rules and conditions, and moves the
+    terms. `PAESRCSClassifier.paper()` has the paper's settings.
+
+    Parameters
+    ----------
+    max_evaluations : how many rule bases the search tries, rounded up to a whole generation.
+    solution : the one that predicts: "first" (most accurate), "median", "last" (smallest), or a position.
+    error : "accuracy" (the default), "auc", or your own function of (y_true, y_pred), lower being better.
+    complexity : "conditions", "rules", or your own function of a RuleBase.
+    algorithm : "mpaes"; Platypus's "nsga2", "nsga3", "spea2", "ibea", "gde3", "epsmoea" or "moead"; or
+        anything that makes a Platypus algorithm from (problem, generator=..., variator=...).
+    partition, n_terms, max_depth : the starting terms and the tree, as in FuzzyTreeClassifier.
+    max_rules, min_conditions : the most rules in a rule base, and the fewest conditions in a rule.
+    operators : "small_steps", "paper", or a dict that changes some of the paper's probabilities.
+    price : the error that each further condition (or rule) must save to earn a place on the front.
+    break_ties : of two solutions with equal objectives, keep the one that wins its rows by more.
+    capacity, divisions : the archive's size (or Platypus's population), and its grid.
+    verbose : show a progress bar in a long search.
+
+    After `fit`: `front_`, a sequence of rule bases; `history_`, the front by number of evaluations;
+    `n_evaluations_`; `tree_`; and `problem_`, the search's arrays, which include the training rows.
+
+    >>> X, y = {"size": [1, 2, 3, 7, 8, 9]}, ["lime"] * 3 + ["melon"] * 3
+    >>> model = PAESRCSClassifier(max_evaluations=200, random_state=0).fit(X, y)
+    >>> model.pick("last").predict({"size": [1, 9]}).tolist()
+    ['lime', 'melon']
+    """
+
+    _errors: ClassVar[dict[str, int]] = {"accuracy": ACCURACY, "auc": AUC}
+
+    def fit(self, X: Any, y: Any) -> Self:
+        self._check_settings()
+        table, target, codes = self._prepare(X, y)
+        self._search(table, target, codes, np.eye(len(target.classes))[codes], np.zeros(0))
+        return self
+
+
+class PAESRCSRegressor(PAESRCS, RuleRegressor):
+    """PAES-RCS for a numeric target, which gets terms of its own, tuned with the others.
+
+    A rule concludes a term of the target, and the prediction is the mean of those terms' cores, weighted by
+    firing strength. The settings are PAESRCSClassifier's, except that `error` is "squared_error", taken as a
+    share of the target's variance (1 − R²), or your own function.
+
+    >>> X, y = {"hours": [0, 1, 2, 3, 4]}, [10, 20, 30, 40, 50]
+    >>> model = PAESRCSRegressor(max_evaluations=200, n_terms=2, random_state=0).fit(X, y)
+    >>> model.predict({"hours": [2.5]}).round(1).tolist()
+    [35.0]
+    """
+
+    _errors: ClassVar[dict[str, int]] = {"squared_error": SQUARED_ERROR}
+
+    def fit(self, X: Any, y: Any) -> Self:
+        self._check_settings()
+        require_whole("n_terms", self.n_terms, 2, MAX_TERMS)
+        table, target, values = self._prepare(X, y)
+        outcome = Variable(target.name, triangles(uniform_cores(values, self.n_terms or 0)))
+        # To the tree, the target's terms are classes to which each row belongs in part.
+        self._search(
+            table, target, values, memberships(values[:, None], (outcome,)).toarray(), cores_of(outcome)
+        )
+        return self
+
+
+def _milestones(last: int) -> list[int]:
+    steps = (step * 10**power for power in range(1, len(str(last))) for step in (1, 2, 5))
+    return [*(step for step in steps if step < last), last]
+
+
+def _finite(name: str, value: Any) -> float:
+    if not isinstance(value, int | float | np.number) or not math.isfinite(value):
+        raise ValueError(f"Your {name} function must return one finite number, but it returned {value!r}.")
+    return float(value)

@@ -1,0 +1,125 @@
+"""Step 1: choose the cores of each column's triangular terms."""
+
+import heapq
+
+import numpy as np
+from scipy.special import xlogy
+
+from ...rules import Variable, triangles
+from ..settings import require_choice, require_whole
+from ..table import Table
+
+MAX_TERMS = 15
+MAX_CANDIDATE_CORES = 500
+MIN_SIDE_SHARE = 0.02
+MIN_GAIN = 0.01
+LEVELS_WITHOUT_BOUND = 5
+
+
+def partition_table(
+    table: Table, classes: np.ndarray, kind: str, n_terms: int | None
+) -> tuple[Variable, ...]:
+    """The table's variables with their starting terms. A column of categories already has a term per value."""
+    require_choice("partition", kind, ["uniform", "equal_frequency", "mdl"])
+    if kind != "mdl" or n_terms is not None:
+        require_whole("n_terms", n_terms, 2, MAX_TERMS)
+
+    def cores(values: np.ndarray) -> np.ndarray:
+        if kind == "mdl" or n_terms is None:
+            return mdl_cores(values, classes, n_terms)
+        return (uniform_cores if kind == "uniform" else equal_frequency_cores)(values, n_terms)
+
+    return tuple(
+        variable if variable.kind == "category" else variable.with_terms(triangles(cores(values)))
+        for variable, values in zip(table.variables, table.values.T, strict=True)
+    )
+
+
+def cores_of(variable: Variable) -> np.ndarray:
+    """Where each term peaks. Categories peak at their codes 0, 1, 2, ..., so one formula serves both kinds."""
+    if variable.kind == "category":
+        return np.arange(len(variable.terms), dtype=float)
+    return np.array([term.centre for term in variable.terms])
+
+
+def uniform_cores(values: np.ndarray, n_terms: int) -> np.ndarray:
+    """Cores evenly spaced from the lowest value to the highest, and no more of them than distinct values."""
+    return np.unique(np.linspace(values.min(), values.max(), min(n_terms, len(np.unique(values)))))
+
+
+def equal_frequency_cores(values: np.ndarray, n_terms: int) -> np.ndarray:
+    """Cores at evenly spaced ranks; where ties would merge two, at ranks among the distinct values."""
+    cores = np.unique(_at_even_ranks(np.sort(values), n_terms))
+    return cores if len(cores) == n_terms else _at_even_ranks(np.unique(values), n_terms)
+
+
+def _at_even_ranks(ordered: np.ndarray, n: int) -> np.ndarray:
+    return ordered[np.unique(np.linspace(0, len(ordered) - 1, n).round().astype(int))]
+
+
+def weighted_entropy(counts: np.ndarray) -> np.ndarray:
+    """Total weight times entropy in bits, for class weights along the last axis."""
+    total = counts.sum(axis=-1)
+    return (xlogy(total, total) - xlogy(counts, counts).sum(axis=-1)) / np.log(2)
+
+
+def mdl_cores(values: np.ndarray, classes: np.ndarray, max_terms: int | None) -> np.ndarray:
+    """Fuzzy MDL (Segatori, Marcelloni and Pedrycz, 2018): add the core that lowers entropy most, and recurse.
+
+    `classes` holds each row's share in each class. With `max_terms`, cores are taken best first and the
+    MDL bound is waived for five levels. A column with no accepted core gets one term, so no rule uses it.
+    """
+    order = np.argsort(values, kind="stable")
+    values, classes = values[order], classes[order]
+    candidates = _at_even_ranks(np.unique(values), MAX_CANDIDATE_CORES)
+    queue: list[tuple[float, float, int, int, int]] = []
+
+    def examine(start: int, stop: int, level: int) -> None:
+        x = values[start:stop]
+        inside = candidates[(candidates >= x[0]) & (candidates <= x[-1])]
+        if found := _best_middle_core(x, classes[start:stop], inside, MIN_SIDE_SHARE * len(values)):
+            core, gain, bound = found
+            if gain >= MIN_GAIN and (gain > bound or (max_terms and level < LEVELS_WITHOUT_BOUND)):
+                heapq.heappush(queue, (-gain * len(x), core, start, stop, level))
+
+    if len(candidates) == 2 or max_terms == 2:  # no room for a middle core, yet the two ends may matter
+        return np.unique(values[[0, -1]])
+    examine(0, len(values), 0)
+    accepted: list[float] = []
+    while queue and len(accepted) + 2 != max_terms:
+        _, core, start, stop, level = heapq.heappop(queue)
+        accepted.append(core)
+        middle = int(np.searchsorted(values, core))
+        examine(start, middle, level + 1)
+        examine(middle, stop, level + 1)
+    return np.unique([values[0], *accepted, values[-1]]) if accepted else values[:1]
+
+
+def _best_middle_core(
+    x: np.ndarray, classes: np.ndarray, candidates: np.ndarray, min_side: float
+) -> tuple[float, float, float] | None:
+    """The best core for sorted rows, its gain, and the gain that MDL demands of it."""
+    n = len(x)
+    cores = candidates[1:-1]
+    n_below = np.searchsorted(x, cores)
+    allowed = (n_below > min_side) & (n - n_below > min_side)
+    if not allowed.any():
+        return None
+    cores, n_below = cores[allowed], n_below[allowed]
+    low, span = candidates[0], candidates[-1] - candidates[0]
+    u, p = np.clip((x - low) / span, 0, 1), ((cores - low) / span)[:, None]
+
+    # Membership is linear in u on each side of a core, so running sums give every candidate's class counts.
+    count, moment = classes.cumsum(axis=0), (classes * u[:, None]).cumsum(axis=0)
+    count_below, moment_below = count[n_below - 1], moment[n_below - 1]
+    left = count_below - moment_below / p
+    right = (moment[-1] - moment_below - p * (count[-1] - count_below)) / (1 - p)
+    three = np.stack([left, count[-1] - left - right, right], axis=1).clip(0)
+    h2 = weighted_entropy(np.stack([count[-1] - moment[-1], moment[-1]]).clip(0)).sum() / n
+    h3 = weighted_entropy(three).sum(axis=1) / n
+
+    best = int(h3.round(12).argmin())
+    terms, k = three[best], int((count[-1] > 0).sum())
+    entropies = weighted_entropy(terms) / terms.sum(axis=1).clip(1e-12)
+    bound = (np.log2(n - 1) + np.log2(3.0**k - 2) - k * h2 + (terms > 1e-9).sum(axis=1) @ entropies) / n
+    return float(cores[best]), float(h2 - h3[best]), float(bound)

@@ -1,0 +1,129 @@
+"""The same chromosome, operators and objectives under Platypus's algorithms."""
+
+import random
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+import numpy as np
+import platypus
+
+from . import fast_evaluation
+from .archive import Archive, offer
+from .operators import breed
+from .problem import Chromosome, Problem, random_chromosome
+from .rates import Rates
+from .search import Evaluator
+
+# MOEA/D and NSGA-III weigh one objective against the other, so complexity is brought near the error's scale.
+COMPLEXITY_UNIT = 100
+
+
+def named_algorithm(name: str, population: int) -> Callable[..., Any]:
+    return {
+        "nsga2": partial(platypus.NSGAII, population_size=population),
+        "nsga3": partial(platypus.NSGAIII, divisions_outer=12),
+        "spea2": partial(platypus.SPEA2, population_size=population),
+        "ibea": partial(platypus.IBEA, population_size=population),
+        "gde3": partial(platypus.GDE3, population_size=population),
+        "epsmoea": partial(
+            platypus.EpsMOEA, epsilons=[0.05, 0.05 / COMPLEXITY_UNIT], population_size=population
+        ),
+        "moead": platypus.MOEAD,
+    }[name]
+
+
+class PlatypusSearch:
+    """Serves Platypus as its generator and its variator. The archive only mirrors the algorithm's result."""
+
+    arity = 2
+    stopped = False
+
+    def __init__(
+        self,
+        algorithm: str | Callable[..., Any],
+        problem: Problem,
+        rates: Rates,
+        archive: Archive,
+        rng: np.random.Generator,
+        evaluate: Evaluator | None,
+    ) -> None:
+        self.problem, self.rates, self.archive, self.rng = problem, rates, archive, rng
+        work = fast_evaluation.workspace(problem)
+        self.evaluate = evaluate or partial(fast_evaluation.evaluate, problem, work=work)
+        self.random_state = random.Random(int(rng.integers(2**32))).getstate()
+        self.posed = platypus.Problem(1, 2)
+        self.posed.types[:] = _Opaque()
+        self.posed.evaluate = self._score
+        if isinstance(algorithm, str):
+            algorithm = named_algorithm(algorithm, population=len(archive.scores) - 1)
+        with self._own_random_state():
+            self.algorithm = algorithm(self.posed, generator=self, variator=self)
+        self.n_evaluations = 0
+        self.advance(1)
+
+    def advance(self, n_evaluations: int) -> None:
+        """Run whole generations until at least this many more evaluations are spent, if Platypus can."""
+        goal = self.n_evaluations + n_evaluations
+        try:
+            with self._own_random_state():
+                while self.n_evaluations < goal:
+                    self.algorithm.step()
+        except platypus.PlatypusError as error:  # IBEA gives up when its whole population shares a score
+            warnings.warn(
+                f"Platypus stopped after {self.n_evaluations:,} evaluations: {error}.", stacklevel=2
+            )
+            self.stopped = True
+        finally:
+            if result := list(self.algorithm.result or getattr(self.algorithm, "population", [])):
+                self.archive.size[0] = 0
+                for solution in result:
+                    offer(self.archive, solution.variables[0].chromosome, solution.score)
+
+    def generate(self, posed: Any) -> Any:
+        return self._solution(random_chromosome(self.problem, self.rng))
+
+    def evolve(self, parents: list[Any]) -> list[Any]:
+        mother, father = parents[0].variables[0].chromosome, parents[-1].variables[0].chromosome
+        children = mother.copy(), father.copy()
+        breed(self.problem, self.rates, mother, father, children, self.rng)
+        # GDE3 sets one child against each member; a second would be evaluated and thrown away.
+        wanted = 1 if isinstance(self.algorithm, platypus.GDE3) else len(parents)
+        return [self._solution(child) for child in children[:wanted]]
+
+    def _solution(self, chromosome: Chromosome) -> Any:
+        solution = platypus.Solution(self.posed)
+        solution.variables[0] = _Genes(chromosome)
+        return solution
+
+    def _score(self, solution: Any) -> None:
+        error, complexity, _ = solution.score = self.evaluate(solution.variables[0].chromosome)
+        solution.objectives[:] = [error + self.archive.price * complexity, complexity / COMPLEXITY_UNIT]
+        self.n_evaluations += 1
+
+    @contextmanager
+    def _own_random_state(self) -> Iterator[None]:
+        """Platypus draws from the global `random`: lend it our state, and give the user's back."""
+        users = random.getstate()
+        random.setstate(self.random_state)
+        try:
+            yield
+        finally:
+            self.random_state = random.getstate()
+            random.setstate(users)
+
+
+class _Genes:
+    """Hides that a chromosome is a tuple, which Platypus would spread over several variables."""
+
+    def __init__(self, chromosome: Chromosome) -> None:
+        self.chromosome = chromosome
+
+
+class _Opaque(platypus.Type):
+    """A variable that Platypus neither draws nor encodes."""
+
+    def rand(self) -> None:
+        raise TypeError("This algorithm ignores its `generator`, so it cannot start from rule bases.")
