@@ -1,0 +1,114 @@
+"""The RFNN paper's test of robustness: disturb some training cells, and score on clean rows."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone, is_regressor
+from sklearn.model_selection import KFold, StratifiedKFold
+
+from ..columns import as_frame, holds_numbers, read_numbers
+from ..methods.settings import generator, require_number, require_whole
+from ..methods.targets import class_target, number_target
+from ..progress import progress
+
+# The noise's standard deviation on a column that runs from −1 to 1, as in the authors' code.
+SPREAD = 0.8
+
+
+def add_noise(X: Any, share: float, random_state: Any = None) -> Any:
+    """A copy of `X` in which exactly this share of the cells, picked at random, is disturbed.
+
+    A number gets Gaussian noise whose standard deviation is 0.8 times half its column's range, and is not
+    clipped. A category is drawn again from its column. A gap stays a gap.
+
+    >>> clean = np.arange(20.0).reshape(10, 2)
+    >>> int((add_noise(clean, 0.25, random_state=0) != clean).sum())
+    5
+    """
+    require_number("The share of noisy cells", share, 0, 1)
+    rng, frame = generator(random_state), as_frame(X).copy()
+    picked = rng.permutation(frame.size).reshape(frame.shape) < round(share * frame.size)
+    for name, rows in zip(frame.columns, (picked & frame.notna().to_numpy()).T, strict=True):
+        if not rows.any():
+            continue
+        if holds_numbers(frame[name]):
+            values = read_numbers(frame, name).copy()
+            values[rows] += rng.normal(0, SPREAD * (np.nanmax(values) - np.nanmin(values)) / 2, rows.sum())
+            frame[name] = values
+        else:
+            source = np.arange(len(frame))
+            source[rows] = rng.choice(np.flatnonzero(frame[name].notna()), rows.sum())
+            frame[name] = frame[name].iloc[source].set_axis(frame.index)
+    return frame.set_axis(X.columns, axis="columns") if isinstance(X, pd.DataFrame) else frame.to_numpy()
+
+
+def scale_by(training: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
+    """`rows`, with each numeric column moved and stretched so that `training` would run from −1 to 1."""
+    scaled = rows.copy()
+    for name in training:
+        if holds_numbers(training[name]):
+            seen = read_numbers(training, name)
+            low, high = np.nanmin(seen), np.nanmax(seen)
+            scaled[name] = 2 * (read_numbers(rows, name) - low) / (high - low or 1) - 1
+    return scaled
+
+
+def noise_protocol(
+    estimators: Any,
+    X: Any,
+    y: Any,
+    shares: float | Iterable[float] = 0.5,
+    *,
+    cv: Any = 5,
+    random_state: Any = 0,
+) -> pd.DataFrame:
+    """Train on noisy cells and score on clean rows, as Zhang, Shi, Chang and Lin (2023) do.
+
+    In each fold, the numbers are scaled to [−1, 1] by the training rows, and `add_noise` disturbs those rows.
+    Every estimator gets the same disturbed rows. Give an `RFNNClassifier` `scale=False`, or it will scale them
+    again.
+
+    Parameters
+    ----------
+    estimators : a scikit-learn estimator, or a dict of them by name. They are cloned, never changed.
+    shares : the share of the training cells to disturb, or several.
+    cv : a number of shuffled folds, stratified for classifiers, or a scikit-learn splitter.
+
+    Returns
+    -------
+    A row per `method`, `share` and `fold`, with the `score`: accuracy, or R² for a regressor.
+
+    >>> import fuzrulekit as frk
+    >>> wine = frk.load_dataset("wine")
+    >>> scores = frk.noise_protocol(frk.SUCRAGEClassifier(), wine.X, wine.y, shares=[0, 0.5], cv=3)
+    >>> scores.groupby("share")["score"].mean().is_monotonic_decreasing
+    True
+    """
+    named = estimators if isinstance(estimators, Mapping) else {type(estimators).__name__: estimators}
+    if not named or not all(hasattr(one, "fit") and hasattr(one, "score") for one in named.values()):
+        raise ValueError("Give an estimator that has fit and score, or a dict of them by name.")
+    levels = list(shares) if isinstance(shares, Iterable) else [shares]
+    for share in levels:
+        require_number("The share of noisy cells", share, 0, 1)
+    frame, regression = as_frame(X), any(map(is_regressor, named.values()))
+    (number_target if regression else class_target)(y, len(frame))
+    labels = np.asarray(y).ravel()
+    seed = random_state if isinstance(random_state, int) else int(generator(random_state).integers(2**31))
+    if not hasattr(cv, "split"):
+        require_whole("cv", cv, 2, len(frame))
+        cv = (KFold if regression else StratifiedKFold)(cv, shuffle=True, random_state=seed)
+    folds = list(cv.split(frame, labels))
+
+    def scores() -> Iterator[tuple[str, float, int, float]]:
+        for fold, (train, test) in enumerate(folds):
+            scaled = scale_by(frame.iloc[train], frame)
+            for share in levels:
+                noisy = add_noise(scaled.iloc[train], share, np.random.default_rng([seed, fold]))
+                for name, estimator in named.items():
+                    fitted = clone(estimator).fit(noisy, labels[train])
+                    yield name, share, fold, float(fitted.score(scaled.iloc[test], labels[test]))
+
+    with progress(scores(), label="Noise", total=len(folds) * len(levels) * len(named)) as rows:
+        return pd.DataFrame(list(rows), columns=["method", "share", "fold", "score"])

@@ -1,0 +1,144 @@
+"""RFNN as a scikit-learn classifier."""
+
+from collections.abc import Callable
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.utils.validation import check_is_fitted
+
+from ...columns import Floats
+from ...neural import Array, softmax
+from ...progress import progress
+from ...rules import Gaussian, Variable
+from ..base import RuleClassifier
+from ..settings import generator, require_choice, require_whole
+from ..table import encode, fill
+from .inputs import Inputs
+from .network import BATCH, FuzzyNetwork, Pass, train
+from .regions import region_rules
+
+N_EPOCHS, FEWEST_STEPS, MOST_STEPS = 60, 300, 2_000
+
+
+class RFNNClassifier(RuleClassifier):
+    """A fuzzy neural network whose AND is learned and whose rules conclude small networks.
+
+    From Zhang, Shi, Chang and Lin, "Robust Fuzzy Neural Network With an Adaptive Inference Engine", IEEE
+    Transactions on Cybernetics, 2023. A gap among numbers reads as the training median. Each category, a gap
+    included, becomes an input of its own.
+
+    Parameters
+    ----------
+    n_rules : how many rules share the work.
+    scale : whether to scale each number to [−1, 1] by the training rows. `noise_protocol` does that itself.
+    inference : what turns a rule's memberships into its firing strength: "tsk", the paper's learned unit;
+        "mlp", a plain network; or "product", the classic AND.
+    n_steps : the length of training, in batches of 256 rows. By default 60 passes over the rows, but no fewer
+        than 300 steps and no more than 2,000.
+
+    Attributes
+    ----------
+    rules_ : regions with a local network: a sketch of where each rule is the strongest, largest first. Unlike
+        in any other method, **`predict` does not use them**; `fidelity` says how far they agree with it. The
+        terms of `rules_.variable(name)` are the learned Gaussians, in the column's units.
+    history_ : the `loss` and `accuracy` on each training step's batch.
+
+    >>> import fuzrulekit as frk
+    >>> X_train, X_test, y_train, y_test = frk.load_dataset("iris").split()
+    >>> rfnn = RFNNClassifier(random_state=0).fit(X_train, y_train)
+    >>> rfnn.score(X_test, y_test) > 0.9, rfnn.firing(X_test).shape
+    (True, (50, 10))
+    """
+
+    def __init__(
+        self,
+        n_rules: int = 10,
+        scale: bool = True,
+        inference: str = "tsk",
+        n_steps: int | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.n_rules = n_rules
+        self.scale = scale
+        self.inference = inference
+        self.n_steps = n_steps
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Start the centres by fuzzy c-means, train everything together, and sketch the regions."""
+        require_whole("n_rules", self.n_rules, 1, 100)
+        require_choice("scale", self.scale, [True, False])
+        require_choice("inference", self.inference, ["tsk", "mlp", "product"])
+        if self.n_steps is not None:
+            require_whole("n_steps", self.n_steps, 1, 1_000_000)
+        rng = generator(self.random_state)
+        table, target, codes = self._prepare(X, y)
+        n_steps = self.n_steps or min(max(N_EPOCHS * len(table) // BATCH, FEWEST_STEPS), MOST_STEPS)
+
+        inputs = Inputs(table, self.scale)
+        x = inputs(table.values).astype(np.float32)
+        network = FuzzyNetwork(x, len(self.classes_), self.n_rules, self.inference, rng)
+        with progress(train(network, x, codes, n_steps, rng), label="RFNN", total=n_steps) as steps:
+            history = pd.DataFrame(list(steps), columns=["loss", "accuracy"])
+        self.history_ = history.set_axis(pd.RangeIndex(1, n_steps + 1, name="step"))
+        self._variables, self._inputs, self._network = table.variables, inputs, network
+
+        winners = self._read_off(
+            table.values, lambda done: np.c_[done.firing.argmax(0), done.output.argmax(0)]
+        )
+        strongest, answers = winners.T
+        self._order = np.argsort(-np.bincount(strongest, minlength=self.n_rules), kind="stable")
+        variables = [self._with_gaussians(column) for column in range(len(table.names))]
+        self.rules_ = region_rules(table, variables, target, np.argsort(self._order)[strongest], answers)
+        return self
+
+    def predict_proba(self, X: Any) -> Floats:
+        """The network's probability of each class, in the order of `classes_`."""
+        return self._read_off(self._values(X), lambda done: softmax(done.output).T)
+
+    def predict(self, X: Any) -> Array:
+        """The network's answer for each row."""
+        probabilities = self.predict_proba(X)
+        return self.classes_[probabilities.argmax(axis=1)]
+
+    def firing(self, X: Any) -> Floats:
+        """Rows × rules: the firing strengths that the network uses, in the order of `rules_`. Each row sums to 1."""
+        return self._read_off(self._values(X), lambda done: done.firing[self._order].T)
+
+    def distances(self, X: Any) -> Floats:
+        """Rows × rules: how far each row lies from each rule's centre, with the columns scaled to [−1, 1]."""
+
+        def read(done: Pass) -> Floats:
+            return np.linalg.norm(done.z * np.exp(self._network.log_widths), axis=0)[self._order].T
+
+        return self._read_off(self._values(X), read)
+
+    def consequents(self, X: Any) -> Floats:
+        """Rows × rules × classes: the scores of each rule's own network, which `firing` mixes."""
+        return self._read_off(self._values(X), lambda done: done.layers[-1][self._order].transpose(2, 0, 1))
+
+    def fidelity(self, X: Any) -> float:
+        """The share of these rows on which the sketch in `rules_` answers as the network does."""
+        return float(np.mean(self.predict(X) == self.rules_.predict(X)))
+
+    def _values(self, X: Any) -> Floats:
+        check_is_fitted(self, "rules_")
+        return fill(self._variables, encode(self._variables, X))
+
+    def _read_off(self, values: Floats, read: Callable[[Pass], Array]) -> Array:
+        """One result of the forward pass, worked out a batch at a time so that memory stays small."""
+        batches = np.array_split(values, len(values) // BATCH + 1)
+        return np.concatenate([read(self._network.forward(self._inputs(batch))) for batch in batches])
+
+    def _with_gaussians(self, column: int) -> Variable:
+        variable = self._variables[column]
+        if variable.kind == "category":
+            return variable
+        place = np.searchsorted(self._inputs.column, column), self._order, 0
+        middle, half_range = self._inputs.middle[column], self._inputs.half_range[column]
+        centres, widths = self._network.centres[place], np.exp(self._network.log_widths[place])
+        return variable.with_terms(
+            Gaussian(f"rule {number}", middle + half_range * centre, half_range * width)
+            for number, (centre, width) in enumerate(zip(centres, widths, strict=True), start=1)
+        )
