@@ -1,0 +1,230 @@
+"""The FuzRED estimator."""
+
+from collections.abc import Collection, Mapping, Sequence
+from copy import copy
+from typing import Any, Self
+
+import pandas as pd
+from sklearn.utils.validation import check_is_fitted
+
+from ...columns import as_frame
+from ...rules import RuleBase
+from ..base import Explainer
+from ..settings import generator, require_choice, require_number, require_whole
+from .ranking import RANKINGS, Contributions, rank
+from .stages import Stages
+from .vocabulary import Feature, describe
+
+PAPER_CONFIDENCES = (0.6, 0.7, 0.8, 0.9, 0.95, 0.96, 0.97, 0.98, 0.99, 1.0)
+COMPACT_RULES = 10
+MAX_COMPACT_RULES = 100
+MAX_SHAP_COLUMNS = 100
+
+
+class FuzRED(Explainer):
+    """Explains a classifier with an ordered list of fuzzy rules, in which the first rule that fires decides.
+
+    From "Fuzzy Rules for Explaining Deep Neural Network Decisions (FuzRED)": rank the columns by SHAP, give
+    them terms, mine association rules whose class is the model's answer, and prune them.
+
+    Parameters
+    ----------
+    model : a fitted classifier, or a predict function.
+    n_features : how many columns the rules may use; None for all. A compact list picks its own from twice
+        as many.
+    ranking : "mean_magnitude", "frequency", "mean_contribution", "max_contribution", "max_magnitude" or
+        "min_contribution".
+    n_terms : terms per numeric column: one number, or a dict by column name.
+    min_confidence, min_support : what a mined rule must reach.
+    selection : "paper" mines and prunes. "compact" searches for a short list that agrees with the model.
+    max_rules : the longest list. For "compact" the default is 10; the paper's list is simply cut there.
+    max_conditions : the most conditions in a rule.
+    min_improvement : how much more confident a mined rule must be than each of its shorter sub-rules.
+    min_cover : the firing strength from which a mined rule covers a row, and fires.
+    term_names : by column, the names of its terms from low to high. They set its number of terms too.
+    exists_when : by column, the flag that must be true for that column to mean anything.
+    true_only : flags that rules may only test for being true, such as a one-hot group.
+    shap_engine : "shap", or "walks" for a faster sampler. "auto" takes shap for the paper's selection on up
+        to 100 columns.
+
+    Attributes
+    ----------
+    rules_ : the final list. A rule's `new_rows` counts the mined rows that it is the first to get right.
+    coverage_ : the share of the mined rows that the rules get right in that way. It is not fidelity.
+    features_ : the names of the columns that were kept.
+
+    Examples
+    --------
+    >>> import fuzrulekit as frk
+    >>> flowers = frk.load_dataset("iris").X
+    >>> def model(X):
+    ...     return (X["petal length (cm)"] > 2.5).map({False: "setosa", True: "other"})
+    >>> explainer = frk.FuzRED(model, selection="compact", random_state=0).fit(flowers)
+    >>> len(explainer.rules_), explainer.fidelity(flowers)
+    (1, 1.0)
+    """
+
+    def __init__(
+        self,
+        model: Any = None,
+        n_features: int | None = 20,
+        ranking: str = "mean_magnitude",
+        n_terms: int | Mapping[str, int] = 3,
+        min_confidence: float = 0.6,
+        selection: str = "paper",
+        max_rules: int | None = None,
+        *,
+        max_conditions: int = 3,
+        min_support: float = 0.001,
+        min_improvement: float = 0.02,
+        min_cover: float = 0.5,
+        term_names: Mapping[str, Sequence[str]] | None = None,
+        exists_when: Mapping[str, str] | None = None,
+        true_only: Collection[str] = (),
+        shap_engine: str = "auto",
+        random_state: Any = None,
+    ) -> None:
+        self.model = model
+        self.n_features = n_features
+        self.ranking = ranking
+        self.n_terms = n_terms
+        self.min_confidence = min_confidence
+        self.selection = selection
+        self.max_rules = max_rules
+        self.max_conditions = max_conditions
+        self.min_support = min_support
+        self.min_improvement = min_improvement
+        self.min_cover = min_cover
+        self.term_names = term_names
+        self.exists_when = exists_when
+        self.true_only = true_only
+        self.shap_engine = shap_engine
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any = None, X_mine: Any = None) -> Self:
+        """Take SHAP values and mixtures from `X`, and rules from `X_mine`, which is `X` by default."""
+        self._check_settings()
+        if X_mine is not None:
+            self.limits.check("FuzRED", as_frame(X_mine).shape)
+        _, oracle = self._prepare(X)
+        self._stages = Stages(oracle, X_mine, seed=int(generator(self.random_state).integers(2**31)))
+        return self._select()
+
+    def with_settings(self, **changes: Any) -> Self:
+        """A fitted copy with other settings. It repeats only the steps that they affect."""
+        check_is_fitted(self)
+        if fixed := {"model", "random_state"} & set(changes):
+            raise ValueError(f"A new {fixed.pop()} affects every step. Fit a new FuzRED instead.")
+        other = copy(self).set_params(**changes)
+        other._check_settings()
+        return other._select()  # type: ignore[no-any-return]
+
+    def sweep(
+        self, rankings: Sequence[str] = RANKINGS, confidences: Sequence[float] = PAPER_CONFIDENCES
+    ) -> pd.DataFrame:
+        """The paper's tables 1 and 2: rules mined and kept for each setting, by falling coverage."""
+        rows = []
+        for ranking in rankings:
+            for confidence in confidences:
+                run = self.with_settings(selection="paper", ranking=ranking, min_confidence=confidence)
+                rows.append((ranking, confidence, len(run.mined_rules_), len(run.rules_), run.coverage_))
+        table = pd.DataFrame(rows, columns=["ranking", "min_confidence", "mined", "kept", "coverage"])
+        return table.sort_values(["coverage", "kept"], ascending=[False, True], ignore_index=True)
+
+    def fewest_rules(self, coverage: float) -> Self:
+        """The paper's last choice: of the sweep's settings that reach `coverage`, the one with fewest rules."""
+        require_number("coverage", coverage, 0, 1)
+        table = self.sweep()
+        enough = table[table["coverage"] >= coverage]
+        if enough.empty:
+            raise ValueError(
+                f"No setting covers {coverage:g} of the rows. Ask for {table['coverage'].max():g} or less."
+            )
+        ranking, confidence, *_ = enough.loc[enough["kept"].idxmin()]
+        return self.with_settings(selection="paper", ranking=ranking, min_confidence=float(confidence))
+
+    @property
+    def shap_values_(self) -> pd.DataFrame:
+        """Signed SHAP values of a sample of the training rows. Computed when first needed."""
+        rows, signed, _ = self._contributions()
+        frame = self._stages.table.frame
+        return pd.DataFrame(signed, index=frame.index[rows], columns=frame.columns)
+
+    @property
+    def importances_(self) -> pd.Series:
+        """Every column's score under the `ranking`, most important first."""
+        _, signed, magnitude = self._contributions()
+        order, scores = rank(signed, magnitude, self.ranking, self.n_features or self.n_features_in_)
+        return pd.Series(scores, index=self._stages.table.names, name=self.ranking).iloc[order]
+
+    @property
+    def mined_rules_(self) -> RuleBase:
+        """The paper's rules before pruning, in the order of its walk. It keeps those with `new_rows` above 0."""
+        check_is_fitted(self)
+        return self._mine() if self._mined is None else self._mined
+
+    @property
+    def compact_lists_(self) -> list[RuleBase]:
+        """The best compact lists of at most 1, 2, … `max_rules` rules."""
+        check_is_fitted(self)
+        return self._compact()
+
+    def _select(self) -> Self:
+        if self.selection == "paper":
+            self._mined: RuleBase | None = self._mine()
+            rules = self._mined.with_rules(rule for rule in self._mined if rule.stats["new_rows"])
+            self.rules_ = rules[: self.max_rules]
+            self.features_ = [self._stages.table.names[k] for k in self._top_columns()]
+        else:
+            self._mined, self.rules_ = None, self._compact()[-1]
+            self.features_ = list(self.rules_.features_used)
+        self.coverage_ = sum(rule.stats["new_rows"] for rule in self.rules_) / len(self._stages.frame)
+        return self
+
+    def _mine(self) -> RuleBase:
+        mining = (self.max_conditions, self.min_support, self.min_improvement)
+        features = self._features()
+        return self._stages.mined_rules(
+            features, self._top_columns(), mining, self.min_confidence, self.min_cover
+        )
+
+    def _compact(self) -> list[RuleBase]:
+        length = self.max_rules or COMPACT_RULES
+        require_whole("max_rules of a compact list", length, 1, MAX_COMPACT_RULES)
+        features, flags = self._features(), tuple(self.true_only)
+        candidates, budget = tuple(sorted(self._top_columns(times=2))), self.n_features or self.n_features_in_
+        return self._stages.compact_lists(features, candidates, flags, self.max_conditions, budget).up_to(
+            length
+        )
+
+    def _features(self) -> tuple[Feature, ...]:
+        wishes = (self.n_terms, self.term_names or {}, self.exists_when or {}, self.true_only)
+        return self._stages.remember(
+            "vocabulary", repr(wishes), lambda: tuple(describe(self._stages.table, *wishes))
+        )
+
+    def _top_columns(self, times: int = 1) -> list[int]:
+        """SHAP is skipped where every column is kept anyway."""
+        if self.n_features is None or times * self.n_features >= self.n_features_in_:
+            return list(range(self.n_features_in_))
+        _, signed, magnitude = self._contributions()
+        return rank(signed, magnitude, self.ranking, self.n_features)[0][: times * self.n_features].tolist()
+
+    def _contributions(self) -> Contributions:
+        check_is_fitted(self, "_stages")
+        as_paper = self.selection == "paper" and self.n_features_in_ <= MAX_SHAP_COLUMNS
+        auto = "shap" if as_paper else "walks"
+        return self._stages.contributions(auto if self.shap_engine == "auto" else self.shap_engine)
+
+    def _check_settings(self) -> None:
+        require_choice("ranking", self.ranking, RANKINGS)
+        require_choice("selection", self.selection, ("paper", "compact"))
+        require_choice("shap_engine", self.shap_engine, ("auto", "shap", "walks"))
+        require_whole("max_conditions", self.max_conditions, 1, 6)
+        require_number("min_confidence", self.min_confidence, 0, 1)
+        require_number("min_improvement", self.min_improvement, -1, 1)
+        require_number("min_support", self.min_support, 1e-6, 1)
+        require_number("min_cover", self.min_cover, 0.01, 1)
+        for name in ("n_features", "max_rules"):
+            if getattr(self, name) is not None:
+                require_whole(name, getattr(self, name), 1)

@@ -1,0 +1,56 @@
+"""Step 1 (section 3.1 of the paper): from SHAP values, which are local, to one score per column."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...columns import Floats
+from ..oracle import Oracle
+from .shapley import ENGINES
+
+RANKINGS = (
+    "mean_magnitude",
+    "frequency",
+    "mean_contribution",
+    "max_contribution",
+    "max_magnitude",
+    "min_contribution",
+)
+
+
+class Contributions(NamedTuple):
+    """SHAP values of a sample of the training `rows`, as rows × columns.
+
+    With two classes, a `signed` value is a push towards the second. With more, it is a push towards the
+    row's predicted class, and the `magnitude` is the mean over all classes.
+    """
+
+    rows: NDArray[np.int_]
+    signed: Floats
+    magnitude: Floats
+
+
+def contributions(oracle: Oracle, engine: str, rng: np.random.Generator) -> Contributions:
+    explain, n_rows, n_draws = ENGINES[engine]
+    raw = oracle.table.raw
+    rows = np.sort(rng.permutation(len(raw))[:n_rows])
+    backgrounds = raw[rng.integers(len(raw), size=(len(rows), n_draws))]
+    values = explain(oracle.predict_proba, raw[rows], backgrounds, rng)
+    towards = 1 if values.shape[2] == 2 else oracle.answers[rows]
+    return Contributions(rows, values[np.arange(len(rows)), :, towards], np.abs(values).mean(axis=2))
+
+
+def rank(signed: Floats, magnitude: Floats, ranking: str, n_features: int) -> tuple[NDArray[np.int_], Floats]:
+    """The columns from most to least important, and each column's score. Mean magnitude breaks ties."""
+    place = (-magnitude).argsort(axis=1).argsort(axis=1)
+    scores = {
+        "mean_magnitude": magnitude.mean(axis=0),
+        "frequency": ((place < n_features) & (magnitude > 0)).sum(axis=0),
+        "mean_contribution": signed.mean(axis=0),
+        "max_contribution": signed.max(axis=0),
+        "max_magnitude": magnitude.max(axis=0),
+        "min_contribution": signed.min(axis=0),
+    }[ranking]
+    first = scores if ranking == "min_contribution" else -scores
+    return np.lexsort((-magnitude.mean(axis=0), first)), scores
