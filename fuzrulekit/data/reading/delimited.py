@@ -1,0 +1,81 @@
+"""CSV and its relatives: which separator, and the rows that it gives."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from .numbers import looks_like_number
+from .raw import RawTable, Row, TableError, check_size, gathered
+from .source import lines_of
+
+# In order of preference. A file of semicolons may hold commas in every row, but seldom the other way round.
+SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
+_SAMPLE_CHARACTERS = 100_000
+
+
+class _Fit(NamedTuple):
+    """How well a separator cuts a sample: the share of rows of the usual width, and the numbers set free."""
+
+    share: float
+    width: int
+    numbers: int
+
+
+def read_delimited(text: str, separator: str | None, skip_rows: int, table: RawTable) -> list[Row]:
+    start = sum(map(len, islice(lines_of(text), skip_rows)))
+    if hint := re.match(r'"?sep=(.)"?[,;\t]*\n', text[start : start + 1000]):  # Excel's own convention
+        separator, start, skip_rows = separator or hint[1], start + hint.end(), skip_rows + 1
+    text = text[start:]
+    sample = text[: text.find("\n", _SAMPLE_CHARACTERS) + 1 or None]
+    table.separator = separator or _choose(sample)
+    check_size(text.count("\n"), _fit(sample, table.separator).width)
+    table.notes.append(f"Columns are separated by {SEPARATORS.get(table.separator, repr(table.separator))}.")
+    return gathered(_rows(text, table.separator, skip_rows, strict=True))
+
+
+def _choose(sample: str) -> str:
+    fits = {separator: _fit(sample, separator) for separator in SEPARATORS}
+    spaces = fits.pop(" ")
+    best = max(fits, key=lambda separator: fits[separator].share)
+    # Any text holds spaces, so they must do better than the rest on one count and as well on the other.
+    ours, theirs = (spaces.share, spaces.numbers), (fits[best].share, fits[best].numbers)
+    if fits[best].share and (ours == theirs or ours[0] < theirs[0] or ours[1] < theirs[1]):
+        return best
+    return " " if spaces.share else ","
+
+
+def _fit(sample: str, separator: str) -> _Fit:
+    rows = []
+    try:
+        for row in _rows(sample, separator, 0, strict=False):
+            if "".join(row.cells).strip() and not row.cells[0].startswith("#"):
+                rows.append(row.cells)
+    except TableError:
+        pass  # judge by the rows before the fault, which the full reading reports
+    widths = Counter(len(cells) for cells in reversed(rows) if len(cells) > 1)
+    if widths.total() < len(rows) / 3 or not widths:
+        return _Fit(0, 1, 0)
+    width, count = widths.most_common(1)[0]
+    numbers = sum(looks_like_number(cell.strip()) for cells in rows[-50:] for cell in cells[:200])
+    return _Fit(count / len(rows), width, numbers)
+
+
+def _rows(text: str, separator: str, skipped: int, strict: bool) -> Iterator[Row]:
+    lines = lines_of(text)
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    padded = separator == " " or f'{separator} "' in text
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=padded, strict=strict)
+    line = skipped + 1
+    try:
+        for cells in reader:
+            yield Row(line, cells)
+            line = skipped + reader.line_num + 1
+    except csv.Error as error:
+        raise TableError(
+            f'Line {line} opens a quote (") that does not close at the end of a cell, or has a very long cell '
+            f"({error}). Correct that line, or pass separator= if {separator!r} is the wrong one."
+        ) from error

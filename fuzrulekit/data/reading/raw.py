@@ -1,0 +1,143 @@
+"""A table as it was found, before its cells have kinds, and the limits on its size."""
+
+import difflib
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+MAX_BYTES = 200_000_000
+MAX_ROWS = 2_000_000
+MAX_COLUMNS = 25_000
+MAX_CELLS = 20_000_000
+SMALLER = (
+    "Save a sample of its rows or fewer columns, or load it with pandas and pass a part of the DataFrame."
+)
+
+
+class TableError(ValueError):
+    """A table that cannot be read. The message names the cause and the remedy."""
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+@dataclass
+class RawTable:
+    """`cells` has a named column for each of the file's, and its index holds the line numbers."""
+
+    name: str
+    cells: pd.DataFrame = field(default_factory=pd.DataFrame)
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    place: str = "line"  # what a message calls a row of the source
+    is_frame: bool = False
+    separator: str = ""
+    sheets: list[str] = field(default_factory=list)
+    unnamed: set[str] = field(default_factory=set)
+    groups: dict[str, str] = field(default_factory=dict)  # a column's title in the row above the header
+    # What a KEEL or ARFF header declares.
+    numbers: set[str] = field(default_factory=set)
+    categories: dict[str, list[str]] = field(default_factory=dict)
+    inputs: list[str] = field(default_factory=list)
+    outputs: list[str] = field(default_factory=list)
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.cells.columns)
+
+    def fill(self, names: Sequence[str], rows: Sequence[Row]) -> None:
+        """Take rows that have a cell for each name."""
+        if not rows:
+            raise TableError("It has column names but no rows below them. Export the table again.")
+        cells = np.array([row.cells for row in rows], dtype=object)
+        self.cells = pd.DataFrame(cells, [row.line for row in rows], self.distinct(names), object, copy=False)
+
+    def distinct(self, names: Sequence[str]) -> list[str]:
+        """A blank name becomes x and its position. A repeated one gets .1, .2 and so on, as in pandas."""
+        written, copies, given, renamed = set(names), dict.fromkeys(names, 0), {}, []
+        for position, name in enumerate(names):
+            new = stem = name or f"x{position}"
+            while new in given or (new != name and new in written):
+                copies[name] += 1
+                new = f"{stem}.{copies[name]}"
+            given[new] = position
+            if not name:
+                self.unnamed.add(new)
+            elif new != name:
+                renamed.append(new)
+        if renamed:
+            self.notes.append(f"Repeated column names were numbered: {listed(renamed)}.")
+        return list(given)
+
+    def find(self, wanted: Any, argument: str) -> str:
+        """The column that a name or a position means. Case and spacing are forgiven where only one fits."""
+        if isinstance(wanted, str) and wanted in self.cells.columns:
+            return wanted
+        names = self.names
+        if isinstance(wanted, int | np.integer) and not isinstance(wanted, bool):
+            if -len(names) <= wanted < len(names):
+                return names[wanted]
+            if str(wanted) not in names:
+                raise TableError(
+                    f"{argument}={wanted} is past its {len(names)} columns. Give a position from 0 to {len(names) - 1}."
+                )
+        key = folded(str(wanted))
+        if len(alike := [name for name in names if folded(name) == key]) == 1:
+            return alike[0]
+        nearest = sorted(names, key=lambda name: -difflib.SequenceMatcher(None, key, folded(name)).ratio())
+        raise TableError(
+            f"It has no column {shown(wanted)}. The nearest are {', '.join(map(shown, nearest[:5]))}. "
+            f"Give {argument}= a name, or a position counted from 0. {' '.join(self.notes)}".strip()
+        )
+
+    def at(self, lines: Sequence[Any]) -> str:
+        """Such as "line 4" or "lines 4, 9, 12 and 3 more"."""
+        return f"{self.place}{'s' * (len(lines) > 1 and not self.is_frame)} {listed(lines, 3, str)}"
+
+
+def check_size(rows: int, columns: int, cells: int = 0) -> None:
+    for count, limit, what in [
+        (rows, MAX_ROWS, "rows"),
+        (columns, MAX_COLUMNS, "columns"),
+        (max(cells, rows * columns), MAX_CELLS, "cells"),
+    ]:
+        if count > limit:
+            raise TableError(f"It has more than the limit of {limit:,} {what}. {SMALLER}")
+
+
+def gathered(rows: Iterable[Row]) -> list[Row]:
+    """The rows that hold something. It stops as soon as they pass a limit."""
+    kept, width = [], 0
+    for row in rows:
+        if "".join(row.cells).strip():
+            kept.append(row)
+            width = max(width, len(row.cells))
+            if width > MAX_COLUMNS or len(kept) * width > MAX_CELLS or len(kept) > MAX_ROWS:
+                check_size(len(kept), width)
+    return kept
+
+
+def folded(text: str) -> str:
+    """What is left of a name or a label without its case, its spacing and a closing full stop."""
+    return re.sub(r"[\s_]+", "", text.casefold()).removesuffix(".")
+
+
+def shown(value: Any) -> str:
+    """A name or a cell for a message: in quotes, and short."""
+    text = str(value)
+    return repr(text if len(text) <= 60 else text[:57] + "…")
+
+
+def listed(values: Sequence[Any], most: int = 5, show: Any = shown) -> str:
+    more = f" and {len(values) - most:,} more" if len(values) > most else ""
+    return ", ".join(map(show, values[:most])) + more
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'s' * (count != 1)}"

@@ -1,0 +1,117 @@
+"""From a path, bytes or an open file to unpacked bytes and text, within the limit on size."""
+
+import gzip
+import io
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from bs4 import UnicodeDammit
+
+from .raw import MAX_BYTES, SMALLER, RawTable, TableError, check_size, listed
+
+MAX_LINE = 2_000_000
+_OTHER_FORMATS = {
+    rb"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password. Save it as .xlsx without one, or as CSV",
+    rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|.{257}ustar": "an archive other than gzip or zip. Unpack it first",
+    rb"PAR1\x15|ARROW1": "a Parquet or Arrow file. Load it with pandas, and pass the DataFrame",
+    rb"(?i)\s*<(!doctype|html|\?xml|table)": "a web page or XML, not a table. Download the raw CSV file",
+    rb'\s*(\{\s*"|\[\s*[\[{])': "JSON. Load it with pandas.read_json, and pass the DataFrame",
+    rb"%PDF-": "a PDF. Save the table as CSV",
+}
+
+
+def name_of(source: Any) -> str:
+    path = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
+    return Path(path).name[:200] if isinstance(path, str | os.PathLike) else "your table"
+
+
+def content_of(source: Any) -> bytes:
+    """The file's bytes, out of its gzip or zip. A workbook stays the zip that it is."""
+    content = _read(source)
+    try:
+        if content.startswith(b"\x1f\x8b"):
+            if len(content) > MAX_BYTES / 20:  # slow to unpack, so first ask the size that gzip records last
+                _check_bytes(int.from_bytes(content[-4:], "little"), "Unless it is cut short, it unpacks to")
+            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_BYTES + 1)
+            _check_bytes(len(content), "It unpacks to")
+        if is_zip(content):
+            content = _unzipped(content)
+    except (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError) as error:
+        raise TableError(f"It cannot be unpacked ({error}). Fetch it again, or unpack it by hand.") from error
+    for signature, advice in _OTHER_FORMATS.items():
+        if re.match(signature, content[:1000], re.DOTALL):
+            raise TableError(f"It is {advice}.")
+    return content
+
+
+def is_zip(content: bytes) -> bool:
+    return content.startswith(b"PK\x03\x04")
+
+
+def text_of(content: bytes, encoding: str | None, table: RawTable) -> str:
+    """The text, with one kind of line end."""
+    decoded = UnicodeDammit(content, [encoding] if encoding else [], user_encodings=["utf-8", "windows-1252"])
+    text = (decoded.unicode_markup or "").removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if len(re.findall(r"[\x00-\x08]", text[:2000])) > len(text[:2000]) / 20:
+        raise TableError(
+            "It does not hold text. Save the table as CSV UTF-8 or .xlsx, or pass its encoding=."
+        )
+    if decoded.original_encoding not in ("utf-8", None):
+        table.notes.append(
+            f"The text was read as {decoded.original_encoding}. If letters look wrong, pass encoding=."
+        )
+    check_size(text.count("\n"), 1)
+    return text
+
+
+def lines_of(text: str) -> Iterator[str]:
+    """Line by line, without a second copy of the text."""
+    for line in re.finditer(r".*\n|.+", text):
+        if line.end() - line.start() > MAX_LINE:
+            raise TableError(f"A line is longer than the limit of {MAX_LINE:,} characters. {SMALLER}")
+        yield line[0]
+
+
+def _read(source: Any) -> bytes:
+    if isinstance(source, str | os.PathLike):
+        path = Path(os.path.expanduser(source))
+        if os.path.isdir(path):
+            raise IsADirectoryError(f"{path} is a folder. Give the path of a file in it.")
+        if not os.path.exists(path):
+            advice = "Download it first." if "://" in str(source) else f"Paths start from {Path.cwd()}."
+            raise FileNotFoundError(f"There is no file {str(source)[:200]!r}. {advice}")
+        _check_bytes(path.stat().st_size, "It holds")
+        with path.open("rb") as file:
+            return _read(file)
+    content = source.read(MAX_BYTES + 1) if hasattr(source, "read") else source
+    if not isinstance(content, str | bytes | bytearray | memoryview):
+        raise TypeError(
+            f"read_table takes a path, bytes, an open file or a DataFrame, not {type(source).__name__}."
+        )
+    _check_bytes(len(content), "It holds")
+    return content.encode() if isinstance(content, str) else bytes(content)
+
+
+def _unzipped(content: bytes, depth: int = 1) -> bytes:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        _check_bytes(sum(member.file_size for member in archive.infolist()), "It unpacks to")
+        if "[Content_Types].xml" in archive.namelist():
+            return content
+        files = [name for name in archive.namelist() if not re.search(r"/$|(^|/)\.", name)]
+        if len(files) != 1 or not depth:
+            raise TableError(
+                f"It is a zip of {listed(files) or 'nothing'}. Unpack it and choose one file, or save it as .xlsx."
+            )
+        with archive.open(files[0]) as file:
+            inner = file.read(MAX_BYTES)
+    return _unzipped(inner, depth - 1) if is_zip(inner) else inner
+
+
+def _check_bytes(size: int, opening: str) -> None:
+    if size > MAX_BYTES:
+        raise TableError(f"{opening} more than the limit of {MAX_BYTES // 10**6} MB. {SMALLER}")
