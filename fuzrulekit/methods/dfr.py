@@ -1,0 +1,230 @@
+"""DFR: fuzzy rules straight from data.
+
+Wang and Mendel, "Generating fuzzy rules by learning from examples" (1992), which Tan, Zhou, Ding and Liu (2021)
+use as their benchmark. A *cell* is one term for every column. Only cells that hold a row are ever looked at.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ..columns import Floats
+from ..rules import Condition, Reasoning, Rule, RuleBase, Target, Term, Variable
+from .base import RuleClassifier, RuleMethod, RuleRegressor
+from .even_terms import MAX_TERMS, even_terms, even_variable
+from .settings import require_whole
+from .table import Table
+
+DEFAULT_TERMS = 3
+MAX_CONDITIONS = 1_000_000
+# Memberships and degrees that agree to this many digits are tied, so that rounding never picks a rule.
+DIGITS = 9
+
+
+def best_terms(terms: Sequence[Term], values: NDArray[Any]) -> tuple[NDArray[np.int_], Floats]:
+    """Step 1: each value's term of highest membership (the lower one of a tie), and that membership."""
+    memberships = np.array([term.membership(values) for term in terms])
+    return memberships.round(DIGITS).argmax(axis=0), memberships.max(axis=0)
+
+
+def propose(variables: Sequence[Variable], rows: pd.DataFrame) -> tuple[NDArray[np.int_], Floats]:
+    """Step 2: each row proposes a rule for its cell. The degree is the product of its memberships there."""
+    cells, degrees = np.zeros((len(rows), len(variables)), dtype=int), np.ones(len(rows))
+    for column, variable in enumerate(variables):
+        values, _ = variable.read(rows)
+        cells[:, column], membership = best_terms(variable.terms, values)
+        degrees *= membership
+    return cells, degrees
+
+
+def resolve_conflicts(
+    cells: NDArray[np.int_], conclusions: NDArray[Any], degrees: Floats
+) -> NDArray[np.int_]:
+    """Step 3: the row that wins each of the numbered cells, highest degree first.
+
+    Between equal degrees, the conclusion that more rows propose wins, and then the lower one.
+    """
+    rows = pd.DataFrame({"cell": cells, "conclusion": conclusions, "degree": np.log(degrees).round(DIGITS)})
+    rows["backers"] = rows.groupby(["cell", "conclusion"])["degree"].transform("size")
+    ranked = rows.sort_values(
+        ["degree", "backers", "conclusion", "cell"], ascending=[False, False, True, True]
+    )
+    return ranked.drop_duplicates("cell").index.to_numpy()
+
+
+class _DFR(RuleMethod):
+    n_terms: int | Mapping[str, int]
+    terms: Mapping[str, Sequence[Term]] | None
+
+    @property
+    def conflicts_(self) -> pd.DataFrame:
+        """For each rule, the other conclusions that rows of its cell proposed, with their highest degree."""
+        beaten = self.candidates_[~self.candidates_["agrees"]].groupby(["rule", "conclusion"])["degree"]
+        return beaten.agg(rows="size", degree="max").reset_index().rename(columns={"conclusion": "beat"})
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        # Three even terms are too coarse for the scores that scikit-learn's own checks expect.
+        (tags.classifier_tags or tags.regressor_tags).poor_score = True
+        return tags
+
+    def _learn(
+        self, table: Table, target: Target, answers: Sequence[Any], codes: NDArray[np.int_], certainty: Any
+    ) -> Self:
+        """Row r concludes `answers[codes[r]]`, and belongs there with the membership `certainty[r]`."""
+        variables, own = self._variables(table), self.terms or {}
+        used = [v for v in variables if len(v.terms) > 1 or v.name in own]
+        terms, degrees = propose(used, table.frame)
+        degrees *= certainty
+        rows = np.flatnonzero(degrees)
+        if not len(rows):
+            raise ValueError("Every row lies outside all the terms of some column. Widen the terms.")
+        terms, codes, degrees = terms[rows], codes[rows], degrees[rows]
+        cells = _number_cells(terms)
+        winners = resolve_conflicts(cells, codes, degrees)
+        if len(winners) * len(used) > MAX_CONDITIONS:
+            raise ValueError(
+                f"DFR would make {len(winners):,} rules of {len(used):,} conditions each, and the limit is "
+                f"{MAX_CONDITIONS:,} conditions in all. Lower n_terms, or keep fewer columns or rows."
+            )
+
+        rule_of = np.argsort(cells[winners])[cells]
+        agrees = codes == codes[winners][rule_of]
+        in_cell, beaten = np.bincount(rule_of), np.bincount(rule_of, weights=~agrees).astype(int)
+        conditions = [[Condition(variable, term) for term in variable.terms] for variable in used]
+        rules = tuple(
+            Rule(
+                tuple(options[term] for options, term in zip(conditions, terms[row].tolist(), strict=True)),
+                answers[codes[row]],
+                stats={"degree": degrees[row], "rows": in_cell[index], "conflicts_won": beaten[index]},
+                conjunction="product",
+            )
+            for index, row in enumerate(winners)
+        )
+        reasoning = Reasoning("product", "single_winner" if target.classes else "weighted_mean")
+        self.rules_ = RuleBase(variables, rules, target, reasoning)
+        names = target.labels() if target.classes else np.array([term.name for term in answers])
+        won = np.isin(np.arange(len(rows)), winners)
+        self.candidates_ = pd.DataFrame(
+            {
+                "rule": rule_of + 1,
+                "conclusion": names[codes],
+                "degree": degrees,
+                "agrees": agrees,
+                "won": won,
+            },
+            index=pd.Index(rows, name="row"),
+        )
+        return self
+
+    def _variables(self, table: Table) -> tuple[Variable, ...]:
+        counts = (
+            self.n_terms if isinstance(self.n_terms, Mapping) else dict.fromkeys(table.names, self.n_terms)
+        )
+        own = {} if self.terms is None else self.terms
+        if not isinstance(own, Mapping):
+            raise ValueError("terms must map column names to terms, such as {'age': triangles([20, 60])}.")
+        if unknown := [name for name in (*counts, *own) if name not in table.names]:
+            raise ValueError(
+                f"n_terms or terms names {unknown[0]!r}, but the columns are {table.names[:20]}."
+            )
+        for count in counts.values():
+            require_whole("n_terms", count, 2, MAX_TERMS)
+        return tuple(
+            table.variables[column].with_terms(_own_terms(f"terms[{name!r}]", own[name]))
+            if name in own
+            else even_variable(table, column, counts.get(name, DEFAULT_TERMS))
+            for column, name in enumerate(table.names)
+        )
+
+
+class DFRClassifier(_DFR, RuleClassifier):
+    """Each row proposes a rule for its cell, and the proposal of highest degree stays.
+
+    Parameters
+    ----------
+    n_terms : triangles per numeric column, or a dict of them by column name (3 for the columns left out).
+    terms : your own terms, by column name, in place of the triangles.
+
+    Attributes
+    ----------
+    rules_ : highest degree first. Each counts the `rows` of its cell, and those that it overruled.
+    candidates_ : for each row, by position: the `rule` of its cell, the `conclusion` and `degree` that it
+        proposed, whether it `agrees` with that rule, and whether it `won` the cell.
+    conflicts_ : what each rule beat.
+
+    >>> dfr = DFRClassifier(n_terms=2).fit({"grams": [80, 100, 130, 160]}, ["green", "ripe", "ripe", "ripe"])
+    >>> list(dfr.rules_)
+    [IF grams is High THEN ripe, IF grams is Low THEN green]
+    >>> dfr.conflicts_
+       rule  beat  rows  degree
+    0     2  ripe     1    0.75
+    """
+
+    def __init__(
+        self,
+        n_terms: int | Mapping[str, int] = DEFAULT_TERMS,
+        terms: Mapping[str, Sequence[Term]] | None = None,
+    ) -> None:
+        self.n_terms = n_terms
+        self.terms = terms
+
+    def fit(self, X: Any, y: Any) -> Self:
+        table, target, codes = self._prepare(X, y)
+        return self._learn(table, target, target.classes, codes, certainty=1.0)
+
+
+class DFRRegressor(_DFR, RuleRegressor):
+    """DFR for a number. The target has terms too, and the answer is a weighted mean of their peaks.
+
+    The settings and attributes are `DFRClassifier`'s. `target_terms` is a number of triangles or your own terms;
+    by default the target has `n_terms` triangles.
+
+    >>> dfr = DFRRegressor(n_terms=2).fit({"hours": [0, 4, 10]}, [20, 45, 80])
+    >>> list(dfr.rules_)
+    [IF hours is Low THEN Low (20), IF hours is High THEN High (80)]
+    >>> dfr.predict({"hours": [5]})
+    array([50.])
+    """
+
+    def __init__(
+        self,
+        n_terms: int | Mapping[str, int] = DEFAULT_TERMS,
+        terms: Mapping[str, Sequence[Term]] | None = None,
+        target_terms: int | Sequence[Term] | None = None,
+    ) -> None:
+        self.n_terms = n_terms
+        self.terms = terms
+        self.target_terms = target_terms
+
+    def fit(self, X: Any, y: Any) -> Self:
+        table, target, values = self._prepare(X, y)
+        terms = self._target_terms(values)
+        return self._learn(table, target, terms, *best_terms(terms, values))
+
+    def _target_terms(self, values: Floats) -> Sequence[Term]:
+        if isinstance(self.target_terms, Sequence):
+            return _own_terms("target_terms", self.target_terms)
+        name, count = (
+            ("n_terms", self.n_terms) if self.target_terms is None else ("target_terms", self.target_terms)
+        )
+        count = DEFAULT_TERMS if isinstance(count, Mapping) else count
+        require_whole(name, count, 2, MAX_TERMS)
+        return even_terms(values, count)
+
+
+def _own_terms(setting: str, terms: Any) -> Sequence[Term]:
+    if not (isinstance(terms, Sequence) and terms and all(isinstance(term, Term) for term in terms)):
+        raise ValueError(f"{setting} must be a list of terms, such as triangles([0, 5, 10]), not {terms!r}.")
+    return terms
+
+
+def _number_cells(terms: NDArray[np.int_]) -> NDArray[np.int_]:
+    """The occupied cells numbered from 0, in the order of their terms."""
+    cells = np.zeros(len(terms), dtype=int)
+    for column in terms.T:
+        cells, _ = pd.factorize(cells * (column.max() + 1) + column, sort=True)
+    return cells
