@@ -1,0 +1,122 @@
+"""`fuzrulekit compare TABLE --target NAME`: a comparison and its report, without a notebook."""
+
+import argparse
+import warnings
+from pathlib import Path
+from typing import Any
+
+_FORMATS = (".html", ".json", ".csv", ".md", ".tex")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("table", nargs="+", help="a file, or a bundled table's name such as wine; or several")
+    add("--target", help="the column to predict, by name or position (default: the last)")
+    add("--task", choices=["classification", "regression"], help="take the target as classes or as a number")
+    add("--sheet", help="the sheet of a workbook, by name or position")
+    add("--drop", nargs="+", default=[], metavar="COLUMN", help="columns to leave out, such as an identifier")
+    add("--methods", nargs="+", metavar="NAME", help="such as DFR PAES-RCS fuzred-compact (default: all)")
+    add("--no-baselines", action="store_true", help="leave out the majority class, the tree and boosting")
+    add("--cv", type=int, default=5, metavar="N", help="the number of folds (default: 5)")
+    add("--jobs", type=int, default=-1, metavar="N", help="how many fits run at once (default: a core each)")
+    add("--time-limit", type=float, metavar="SECONDS", help="stop any one fit after this long")
+    add("--cache", type=Path, metavar="FOLDER", help="keep finished fits here, and resume from them")
+    add("--seed", type=int, default=0, help="for the folds and the methods (default: 0)")
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        action="append",
+        metavar="FILE",
+        help=f"what to write, by its ending: {', '.join(_FORMATS)}; can be repeated (default: TABLE-report.html)",
+    )
+
+
+def run(options: argparse.Namespace) -> None:
+    from .comparison.run import compare
+    from .plots.report import save_report
+
+    outputs = options.output or [Path(f"{Path(options.table[0]).name.partition('.')[0]}-report.html")]
+    for path in outputs:
+        _check_output(path, options.table)
+    tables = [_table(name, options) for name in options.table]
+    for data in tables:
+        print(data.card, end="\n\n", flush=True)
+    methods = _methods(options.methods, {data.task for data in tables}) if options.methods else None
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)  # the study repeats them below its summary
+        study = compare(
+            methods,
+            tables,
+            options.cv,
+            baselines=not options.no_baselines,
+            n_jobs=options.jobs,
+            time_limit=options.time_limit,
+            cache=options.cache,
+            random_state=options.seed,
+        )
+    print(study, end="\n\n")
+    writers: dict[str, Any] = {
+        ".json": study.save,
+        ".csv": study.to_csv,
+        ".md": study.to_markdown,
+        ".tex": study.to_latex,
+    }
+    for path in outputs:
+        writers.get(path.suffix.lower(), lambda path: save_report(study, path))(path)
+        print(f"Wrote {path}")
+    own = study.results[study.results["role"].isin(["learner", "explainer"])]
+    if own["error"].notna().all():
+        raise ValueError("Every method failed. The reasons are above.")
+
+
+def _check_output(path: Path, tables: list[str]) -> None:
+    """Before the long run, not after it."""
+    if path.suffix.lower() not in _FORMATS or path.is_dir():
+        raise ValueError(f"Cannot write {path}. Give a file name that ends in one of {', '.join(_FORMATS)}.")
+    if not path.resolve().parent.is_dir():
+        raise ValueError(f"Cannot write {path}: its folder does not exist. Create the folder first.")
+    if path.resolve() in [Path(table).resolve() for table in tables]:
+        raise ValueError(f"{path} is the table itself. Give the output another name.")
+
+
+def _table(name: str, options: argparse.Namespace) -> Any:
+    from .data.catalogue import list_datasets, load_dataset
+    from .data.dataset import Dataset
+    from .data.reading import read_table
+
+    given = {
+        key: getattr(options, key) for key in ("target", "task", "sheet") if getattr(options, key) is not None
+    }
+    if Path(name).is_file() or name not in list_datasets().index:
+        data = read_table(name, **given)
+    else:
+        data = load_dataset(name)
+        if given:
+            table = read_table(data.X.join(data.y), **given)
+            data = Dataset.of(name, table.X, table.y, table.task, warnings=table.card.warnings)
+    if not options.drop:
+        return data
+    if unknown := [column for column in options.drop if column not in data.X.columns]:
+        raise ValueError(f"{data.name} has no column {unknown[0]!r} to drop. It has {list(data.X.columns)}.")
+    kept = [text for text in data.card.warnings if not any(repr(column) in text for column in options.drop)]
+    return Dataset.of(
+        data.name, data.X.drop(columns=options.drop), data.y, data.task, notes=data.card.notes, warnings=kept
+    )
+
+
+def _methods(names: list[str], tasks: set[str]) -> dict[str, Any]:
+    from .comparison.entrants import all_methods
+
+    def key(name: str) -> str:
+        return "".join(filter(str.isalnum, name)).lower()
+
+    if len(tasks) > 1:
+        raise ValueError(
+            "--methods needs tables of one task. Compare the numeric targets in a run of their own."
+        )
+    known = all_methods(task := tasks.pop())
+    by_key = {key(name): name for name in known}
+    if unknown := [name for name in names if key(name) not in by_key]:
+        raise ValueError(f"There is no method {unknown[0]!r} for {task}. Choose from {', '.join(known)}.")
+    return {by_key[key(name)]: known[by_key[key(name)]] for name in names}

@@ -1,0 +1,125 @@
+"""Who takes part in a study: the ready set of methods, the baselines, and the checks on a user's own."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from sklearn.base import clone
+from sklearn.dummy import DummyClassifier, DummyRegressor
+from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
+from sklearn.frozen import FrozenEstimator
+
+from ..methods.base import Explainer
+from ..methods.settings import require_choice
+from ..methods.trees import TreeClassifier, TreeRegressor
+from .encoding import with_encoder
+
+BLACK_BOX = "Black box"
+
+
+def all_methods(task: str = "classification") -> dict[str, Any]:
+    """Every method that suits "classification" or "regression", by name, unfitted and at its defaults.
+
+    >>> list(all_methods("regression"))
+    ['DFR', 'PAES-RCS', 'DFR surrogate']
+    """
+    import fuzrulekit as frk
+
+    require_choice("task", task, ["classification", "regression"])
+    if task == "regression":
+        return {
+            "DFR": frk.DFRRegressor(),
+            "PAES-RCS": frk.PAESRCSRegressor(),
+            "DFR surrogate": frk.Surrogate(learner=frk.DFRRegressor()),
+        }
+    return {
+        "DFR": frk.DFRClassifier(),
+        "SUCRAGE": frk.SUCRAGEClassifier(),
+        "Fuzzy tree": frk.FuzzyTreeClassifier(),
+        "PAES-RCS": frk.PAESRCSClassifier(),
+        "RFNN": frk.RFNNClassifier(),
+        "IDRF1": frk.IDRF1(),
+        "IDRF2": frk.IDRF2(),
+        "IDRF3": frk.IDRF3(),
+        "Anchors": frk.Anchors(),
+        "FuzRED": frk.FuzRED(),
+        "FuzRED compact": frk.FuzRED(selection="compact"),
+    }
+
+
+def baselines_for(task: str) -> dict[str, Any]:
+    # Boosting's own defaults cannot split a few dozen rows, and run away on a class of a few rows.
+    boosting = {"min_samples_leaf": 5, "l2_regularization": 1.0, "early_stopping": False}
+    if task == "regression":
+        return {
+            "Mean": DummyRegressor(),
+            "Small tree": TreeRegressor(),
+            "Boosting": with_encoder(HistGradientBoostingRegressor(**boosting)),
+        }
+    return {
+        "Majority class": DummyClassifier(),
+        "Small tree": TreeClassifier(),
+        "Boosting": with_encoder(HistGradientBoostingClassifier(**boosting)),
+    }
+
+
+def name_methods(methods: Any) -> dict[str, Any]:
+    """Unfitted copies by name, from a dict, a list or one estimator."""
+    if not isinstance(methods, Mapping):
+        listed = list(methods) if isinstance(methods, Iterable) and not hasattr(methods, "fit") else [methods]
+        kinds = [type(method).__name__ for method in listed]
+        names = [kind if kinds.count(kind) == 1 else f"{kind} {n}" for n, kind in enumerate(kinds, start=1)]
+        methods = dict(zip(names, listed, strict=True))
+    for name, method in methods.items():
+        require_estimator(f"The method {name!r}", method)
+    named = {str(name): clone(method, safe=False) for name, method in methods.items()}
+    if not named or len(named) < len(methods):
+        raise ValueError("Give at least one method, each under its own name: {'DFR': DFRClassifier()}.")
+    return named
+
+
+def require_estimator(what: str, method: Any) -> None:
+    if isinstance(method, type):
+        raise ValueError(f"{what} is a class. Make one of it: {method.__name__}().")
+    if not (hasattr(method, "fit") and hasattr(method, "predict")):
+        raise ValueError(f"{what} must be an estimator with fit and predict, such as DFRClassifier().")
+
+
+def parts_of(method: Any) -> Iterator[Any]:
+    """A method and the estimators inside it, but not an explainer's model, which is none of our business."""
+    if isinstance(method, list | tuple):
+        for part in method:
+            yield from parts_of(part)
+    elif hasattr(method, "get_params") and not isinstance(method, type):
+        yield method
+        if not isinstance(method, FrozenEstimator):
+            settings = method.get_params(deep=False)
+            yield from parts_of(
+                [v for k, v in settings.items() if k != "model" or not isinstance(method, Explainer)]
+            )
+
+
+def explainers_in(method: Any) -> list[Explainer]:
+    return [part for part in parts_of(method) if isinstance(part, Explainer)]
+
+
+def needs_model(method: Any) -> bool:
+    return any(explainer.model is None for explainer in explainers_in(method))
+
+
+def arrives_fitted(method: Any) -> bool:
+    frozen = any(isinstance(part, FrozenEstimator) for part in parts_of(method))
+    return frozen or any(explainer.model is not None for explainer in explainers_in(method))
+
+
+def ready_copy(method: Any, seed: int, model: Any = None) -> Any:
+    """An unfitted copy, with `seed` wherever none was set, and `model` for an explainer that has none."""
+    copy = clone(method, safe=False)
+    for part in parts_of(copy):
+        if (
+            not isinstance(part, FrozenEstimator)
+            and part.get_params(deep=False).get("random_state", 0) is None
+        ):
+            part.random_state = seed
+        if isinstance(part, Explainer) and part.model is None:
+            part.model = model
+    return copy

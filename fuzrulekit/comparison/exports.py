@@ -1,0 +1,162 @@
+"""A study as tables for a page, a paper or a spreadsheet. Users' names stay text in each."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+from markupsafe import Markup
+
+from .. import markup
+from ..rules.wording import counted, number
+from .measures import COUNTS, MEASURES, TIMES
+
+if TYPE_CHECKING:
+    from .study import Study
+
+HOW_TO_READ = (
+    "Figures are means over the folds, on rows that the method has not seen, ± their standard deviation; "
+    "times are medians. The best score on each table is in bold."
+)
+# The scores that carry a standard deviation, and whose best is marked.
+_SCORES = (
+    "accuracy",
+    "balanced_accuracy",
+    "macro_f1",
+    "r2",
+    "rmse",
+    "fidelity",
+    "noisy_accuracy",
+    "noisy_r2",
+)
+_MAX_REMARK = 400
+
+
+def figure_text(value: float, measure: str) -> str:
+    if math.isnan(value):
+        return ""
+    if measure in COUNTS:
+        return f"{value:,.{0 if value >= 100 else 1}f}"
+    return (
+        number(value, 4) if measure == "rmse" else f"{value:.{2 if measure in TIMES and value >= 1 else 3}f}"
+    )
+
+
+def provenance(study: Study) -> str:
+    versions = ", ".join(f"{name} {version}" for name, version in study.setup["versions"].items())
+    return f"random_state {study.setup['random_state']}; noise {study.setup['noise']:g}; {versions}"
+
+
+def remarks(study: Study) -> list[str]:
+    """The study's notes, each kind of failure and warning once, and the caveats of the rules that are counted."""
+    said = list(study.notes)
+    for column, verb in (("error", "failed"), ("note", "warned")):
+        for method, rows in study.results.dropna(subset=column).groupby("method", sort=False):
+            # One warning can differ from fold to fold in its figures alone.
+            for _, same in rows.groupby(rows[column].str.replace(r"\d+", "", regex=True), sort=False):
+                where = f"{counted(len(same), 'fold')} of {', '.join(same['dataset'].unique())}"
+                said.append(f"{method} {verb} in {where}: {_brief(same[column].iloc[0])}")
+    caveats = {
+        key[:2]: rules.caveat for key, rules in study._rule_bases.items() if key[2] == 1 and rules.caveat
+    }
+    first: dict[str, str] = {}
+    for (dataset, method), caveat in caveats.items():
+        where = f" on {dataset}" if len(study.datasets) > 1 else ""
+        first.setdefault(method, f"The rules of {method}{where}, fold 1: {caveat}")
+    return said + list(first.values())
+
+
+def summary_table(
+    study: Study, measures: Sequence[str], text: Callable[[str], Any], bold: Callable[[Any], Any]
+) -> tuple[list[Any], dict[str, list[list[Any]]]]:
+    """A header, and each table's rows. Every cell has been through `text`."""
+    summary = study.summary(measures)
+    spreads = study.results.groupby(["dataset", "method"], sort=False)[list(measures)].std()
+    failed = summary.pop("failed") if "failed" in summary else pd.Series(0, summary.index)
+    blocks: dict[str, list[list[Any]]] = {}
+    for (dataset, method), means in summary.iterrows():
+        lost = failed[dataset, method]
+        row = [text(f"{method} ({counted(lost, 'fold')} failed)" if lost else method)]
+        for name, mean in means.items():
+            cell, spread = figure_text(mean, name), spreads.loc[(dataset, method), name]
+            rivals = summary[name].where(failed == 0)[dataset].dropna()
+            best = figure_text(rivals.min() if name == "rmse" else rivals.max(), name)
+            is_best = name in _SCORES and not lost and len(rivals) > 1 and cell == best
+            if name in _SCORES and not math.isnan(spread):
+                cell += f" ± {figure_text(spread, name)}"
+            row.append(bold(text(cell)) if is_best else text(cell))
+        blocks.setdefault(dataset, []).append(row)
+    return [text(name) for name in ("method", *(MEASURES[name] for name in measures))], blocks
+
+
+def html_table(study: Study, measures: Sequence[str], dataset: str | None = None) -> Markup:
+    header, blocks = summary_table(study, measures, str, markup.strong)
+    if dataset is not None or len(blocks) == 1:
+        return markup.table(header, blocks[dataset or study.datasets[0]])
+    return markup.table(["table", *header], _with_names(blocks, str))
+
+
+def markdown_text(study: Study, measures: Sequence[str]) -> str:
+    header, blocks = summary_table(study, measures, _markdown, "**{}**".format)
+    lines = [["table", *header], ["---", "---", *["---:"] * len(measures)], *_with_names(blocks, _markdown)]
+    table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    return "\n\n".join([table, *map(_markdown, [HOW_TO_READ, *remarks(study), provenance(study)])]) + "\n"
+
+
+def latex_text(study: Study, measures: Sequence[str]) -> str:
+    from ..rules.latex import escape
+
+    def line(cells: Sequence[str]) -> str:
+        return " & ".join(cells) + r" \\"
+
+    header, blocks = summary_table(study, measures, escape, r"\textbf{{{}}}".format)
+    body = []
+    for name, rows in blocks.items():
+        body += [r"\midrule", rf"\multicolumn{{{len(header)}}}{{@{{}}l}}{{\emph{{{escape(name)}}}}} \\*"]
+        # The braces keep a name that starts with [ or * from being read as an option of the line before.
+        body += [line(["{" + row[0] + "}", *row[1:]]) for row in rows]
+    return "\n".join(
+        [
+            r"% Needs \usepackage{booktabs,longtable}",
+            *("% " + " ".join(text.split()) for text in [provenance(study), *remarks(study)]),
+            r"\begingroup\footnotesize\setlength{\tabcolsep}{4pt}",
+            rf"\begin{{longtable}}{{@{{}}l{'r' * len(measures)}@{{}}}}",
+            rf"\caption{{{escape(' '.join([HOW_TO_READ, *study.notes]))}}} \\",
+            *(
+                r"\toprule",
+                line(header),
+                r"\endfirsthead",
+                r"\toprule",
+                line(header),
+                r"\midrule",
+                r"\endhead",
+            ),
+            *body,
+            *(r"\bottomrule", r"\end{longtable}", r"\endgroup", ""),
+        ]
+    )
+
+
+def csv_text(study: Study) -> str:
+    versions = " ".join(f"{name}={version}" for name, version in study.setup["versions"].items())
+    table = study.results.assign(random_state=study.setup["random_state"], versions=versions)
+    for name in table.columns.difference(table.select_dtypes("number").columns):
+        # A spreadsheet runs a cell that starts like a formula. An apostrophe makes it text.
+        table[name] = table[name].str.replace(r"^(?=\s*[=+\-@]|[\t\r])", "'", regex=True)
+    return table.to_csv(index=False, lineterminator="\r\n")
+
+
+def _with_names(blocks: dict[str, list[list[Any]]], text: Callable[[str], Any]) -> list[list[Any]]:
+    return [[text("" if n else name), *row] for name, rows in blocks.items() for n, row in enumerate(rows)]
+
+
+def _markdown(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|$&~#])", r"\\\1", " ".join(text.split()))
+
+
+def _brief(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= _MAX_REMARK else text[: _MAX_REMARK - 1] + "…"

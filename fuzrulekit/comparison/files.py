@@ -1,0 +1,59 @@
+"""Study files: versioned JSON that holds data only. docs/comparing.md describes the format."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from ..rules.files import rules_from_dict, rules_to_dict
+
+if TYPE_CHECKING:
+    from .study import Study
+
+VERSION = 1
+
+
+def finite(record: dict[Any, Any]) -> dict[str, Any]:
+    """A record without its gaps, since JSON has no NaN."""
+    return {name: value for name, value in record.items() if not pd.isna(value)}
+
+
+def study_to_dict(study: Study) -> dict[str, Any]:
+    def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
+        return list(map(finite, frame.to_dict("records")))
+
+    return {
+        "setup": study.setup,
+        "notes": study.notes,
+        "results": records(study.results),
+        "classes": records(study._classes),
+        "curves": records(study.curves),
+        "rule_bases": [
+            {"dataset": dataset, "method": method, "fold": fold, "rule_base": rules_to_dict(rules)}
+            for (dataset, method, fold), rules in study._rule_bases.items()
+        ],
+    }
+
+
+def study_parts(document: dict[str, Any]) -> dict[str, Any]:
+    """The arguments of a Study, checked, so that damage shows now and not in some later table."""
+    setup = document["setup"]
+    for name, kind in {"random_state": int, "noise": int | float, "versions": dict, "methods": dict}.items():
+        if not isinstance(setup[name], kind):  # type: ignore[arg-type]
+            raise ValueError(f"its {name} is not valid")
+    for table in setup["datasets"].values():
+        if not (isinstance(table["rows"] + table["columns"], int) and table["task"] and "target" in table):
+            raise ValueError("a table's description is not valid")
+    rows = [*document["results"], *document["classes"], *document["curves"], *document["rule_bases"]]
+    if not document["results"] or not all(
+        row["dataset"] in setup["datasets"] and row["method"] in setup["methods"] and type(row["fold"]) is int
+        for row in rows
+    ):
+        raise ValueError("its results do not match its tables and methods")
+    rule_bases = {
+        (entry["dataset"], entry["method"], entry["fold"]): rules_from_dict(entry["rule_base"])
+        for entry in document["rule_bases"]
+    }
+    parts = {name: document[name] for name in ("results", "classes", "curves")}
+    return parts | {"rule_bases": rule_bases, "setup": setup, "notes": list(map(str, document["notes"]))}

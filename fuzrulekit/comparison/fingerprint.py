@@ -1,0 +1,119 @@
+"""A digest of everything that decides a result: data, settings, seeds and code."""
+
+import hashlib
+import inspect
+import pickle
+import sys
+import sysconfig
+import types
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+_PACKAGE = Path(__file__).parent.parent
+_DRAWS_ONLY = ("plots", "widgets", "course")
+_INSTALLED = tuple({sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")})
+# What Python and scikit-learn write into a class by themselves.
+_CLASS_BOOKKEEPING = ("_abc_impl", "__slotnames__", "__firstlineno__", "__dict__", "__weakref__", "__doc__")
+
+
+def fingerprint(*things: Any) -> str:
+    """Equal in any process for equal things. Installed code counts by its version, and the user's own by what it does."""
+    digest = hashlib.sha256()
+    _Describer(types.SimpleNamespace(write=digest.update)).dump(things)
+    return digest.hexdigest()
+
+
+@cache
+def own_code() -> str:
+    """Our own source, since a checkout changes without a new version."""
+    files = sorted(path for path in _PACKAGE.rglob("*.py") if path.parent.name not in _DRAWS_ONLY)
+    return fingerprint([path.read_bytes() for path in files])
+
+
+class _Describer(pickle.Pickler):
+    """Pickle walks the objects. Where it would write only a name, or a layout in memory, we say more or less."""
+
+    def __init__(self, file: Any) -> None:
+        super().__init__(file, protocol=4)
+        self.fast = True  # no memo: equal objects give equal bytes, whether or not they are one object
+        self.seen: list[Any] = []
+
+    def persistent_id(self, thing: Any) -> Any:
+        if isinstance(thing, pd.DataFrame):
+            return "table", list(thing.items())
+        if isinstance(thing, pd.Series):
+            numeric = isinstance(thing.dtype, np.dtype) and thing.dtype.kind in "biuf"
+            order = (
+                repr(thing.cat.categories.tolist()) if isinstance(thing.dtype, pd.CategoricalDtype) else ""
+            )
+            return (
+                thing.name,
+                repr(thing.dtype),
+                order,
+                thing.to_numpy().tobytes() if numeric else repr(thing.tolist()),
+            )
+        if isinstance(thing, set | frozenset):
+            return "set", sorted(map(fingerprint, thing))
+        if isinstance(thing, types.MappingProxyType):
+            return "mapping", dict(thing)
+        if isinstance(thing, types.CodeType):
+            return thing.co_code, thing.co_consts, thing.co_names, thing.co_varnames, thing.co_exceptiontable
+        if isinstance(thing, property):
+            return "property", thing.fget, thing.fset
+        if isinstance(thing, cached_property):
+            return "property", thing.func
+        if isinstance(thing, types.MemberDescriptorType):
+            return thing.__name__
+        if isinstance(thing, types.ModuleType | type | types.FunctionType):
+            return self._code(thing)
+        if callable(thing) and isinstance(inner := getattr(thing, "__wrapped__", None), types.FunctionType):
+            return (
+                type(thing),
+                inner,
+                getattr(thing, "__self__", None),
+            )  # staticmethod, functools.cache, numba
+        return None
+
+    def _code(self, thing: Any) -> Any:
+        is_module = isinstance(thing, types.ModuleType)
+        home = thing.__name__ if is_module else thing.__module__ or "__main__"
+        name = home, getattr(thing, "__qualname__", "")
+        if any(thing is other for other in self.seen):
+            return name
+        self.seen.append(thing)
+        file = getattr(sys.modules.get(home), "__file__", None) if home != "__main__" else None
+        package = home.partition(".")[0]
+        if package in ("fuzrulekit", *sys.stdlib_module_names) or (file and _is_installed(file)):
+            made_on_the_spot = inspect.isfunction(thing) and "<locals>" in thing.__code__.co_qualname
+            version = str(getattr(sys.modules.get(package), "__version__", ""))
+            return name, version, _enclosed(thing) if made_on_the_spot else None
+        # Another process reads the file afresh, and this one runs what it has in memory. Both count.
+        source = Path(file).read_bytes() if file else b""
+        if is_module or isinstance(thing, type):
+            members = {k: v for k, v in vars(thing).items() if k not in _CLASS_BOOKKEEPING}
+            if is_module:
+                return name, source, {k: v for k, v in members.items() if not k.startswith("__")}
+            generated = [
+                k for k, v in members.items() if type(v).__module__.startswith("sklearn.utils._metadata")
+            ]
+            return name, source, thing.__bases__, {k: v for k, v in members.items() if k not in generated}
+        used = {key: thing.__globals__[key] for key in _names(thing.__code__) if key in thing.__globals__}
+        return name, source, thing.__code__, thing.__defaults__, thing.__kwdefaults__, _enclosed(thing), used
+
+
+def _is_installed(file: str) -> bool:
+    return file.startswith(_INSTALLED) or "site-packages" in Path(file).parts
+
+
+def _enclosed(function: types.FunctionType) -> list[Any]:
+    return [cell.cell_contents for cell in function.__closure__ or ()]
+
+
+def _names(code: types.CodeType) -> list[str]:
+    """The names that a function looks up, those of the functions inside it included."""
+    inner = (name for const in code.co_consts if isinstance(const, types.CodeType) for name in _names(const))
+    return sorted({*code.co_names, *inner})

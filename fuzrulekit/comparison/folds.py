@@ -1,0 +1,132 @@
+"""The tables of a study, checked, and their folds."""
+
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.model_selection import KFold, StratifiedKFold, check_cv
+
+from ..columns import Label, as_frame
+from ..data.catalogue import load_dataset
+from ..data.dataset import Dataset
+from ..methods.settings import require_whole
+from ..methods.targets import class_target, number_target
+from ..rules.wording import counted
+
+MAX_PROBE_ROWS = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """One split of a table. `train`, `test` and `probe` hold positions; every fit answers on `probe`."""
+
+    X: pd.DataFrame
+    y: pd.Series
+    classes: tuple[Label, ...]
+    train: NDArray[np.int_]
+    test: NDArray[np.int_]
+    probe: NDArray[np.int_]
+    seed: int
+
+
+def name_tables(datasets: Any) -> dict[str, Dataset]:
+    """Names, Datasets and (X, y) pairs: alone, in a list, or in a dict that names them."""
+    if isinstance(datasets, Mapping):
+        tables = {str(name): _table(entry, str(name)) for name, entry in datasets.items()}
+    else:
+        alone = (
+            isinstance(datasets, str | pd.DataFrame)
+            or _is_pair(datasets)
+            or not isinstance(datasets, Iterable)
+        )
+        tables = {}
+        for position, entry in enumerate([datasets] if alone else datasets, start=1):
+            data = _table(entry, f"table {position}")
+            tables[f"{data.name} ({position})" if data.name in tables else data.name] = data
+    if not tables:
+        raise ValueError("There is no table to compare on. Give one, such as datasets=['wine'].")
+    return tables
+
+
+def make_folds(data: Dataset, cv: Any, seed: int) -> list[Fold]:
+    """Shuffled folds, with each class in proportion, unless `cv` is a splitter or lists (train, test) pairs."""
+    X, y = as_frame(data.X), data.y.infer_objects()
+    if X.shape[1] == 0:
+        raise ValueError("It has no columns besides the target. Add the columns to learn from.")
+    if len(X) < 3:
+        raise ValueError(f"It has {counted(len(X), 'row')}. Learning and testing need more.")
+    target, codes = (class_target if data.task == "classification" else number_target)(y, len(X))
+    if np.ptp(codes) == 0:
+        raise ValueError(f"Its target is {codes[0]:g} in every row, so there is nothing to learn.")
+    if isinstance(cv, str) or not (hasattr(cv, "split") or isinstance(cv, Iterable)):
+        require_whole("cv", cv, 2)
+        most = np.bincount(codes).max() if target.classes else len(X) // 2
+        if cv > most:
+            raise ValueError(
+                f"Its rows are too few for {cv} folds: they can fill {most}. Lower cv or add rows."
+            )
+        cv = (StratifiedKFold if target.classes else KFold)(cv, shuffle=True, random_state=seed)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The least populated class")  # thin_classes names it
+        splits = [(np.asarray(train), np.asarray(test)) for train, test in check_cv(cv).split(X, codes)]
+    if not splits or not all(_is_split(train, test, len(X)) for train, test in splits):
+        raise ValueError(
+            "cv must give folds, each with the positions of training rows and of other, test rows."
+        )
+    probe = np.random.default_rng(seed).permutation(len(X))[:MAX_PROBE_ROWS]
+    return [
+        Fold(X, y, target.classes, train, test, probe, (seed + position) % 2**31)
+        for position, (train, test) in enumerate(splits)
+    ]
+
+
+def thin_classes(name: str, folds: list[Fold]) -> list[str]:
+    """A warning about the classes that some fold has no rows of."""
+    y, classes = folds[0].y, folds[0].classes
+    everywhere = set(classes).intersection(
+        *(y.iloc[rows].unique() for f in folds for rows in (f.train, f.test))
+    )
+    thin = [
+        f"{label!r} ({counted(int((y == label).sum()), 'row')})"
+        for label in classes
+        if label not in everywhere
+    ]
+    if not thin:
+        return []
+    return [
+        f"{name}: some folds lack the class {', '.join(thin)}, so figures per class are rough. "
+        "Use fewer folds, or merge or drop that class."
+    ]
+
+
+def _is_split(train: NDArray[Any], test: NDArray[Any], n_rows: int) -> bool:
+    valid = all(
+        rows.dtype.kind in "iu" and rows.ndim == 1 and rows.size and 0 <= rows.min() <= rows.max() < n_rows
+        for rows in (train, test)
+    )
+    return valid and not np.isin(test, train).any()
+
+
+def _is_pair(entry: Any) -> bool:
+    return (
+        isinstance(entry, tuple)
+        and len(entry) == 2
+        and not any(isinstance(part, str | Dataset | tuple) for part in entry)
+    )
+
+
+def _table(entry: Any, name: str) -> Dataset:
+    if isinstance(entry, Dataset):
+        return entry
+    if isinstance(entry, str):
+        return load_dataset(entry)
+    if not _is_pair(entry):
+        raise ValueError(
+            f"A table is a name such as 'wine', the result of read_table, or a pair (X, y), not a {type(entry).__name__}."
+        )
+    X, y = entry
+    return Dataset.of(name, as_frame(X), pd.Series(y.squeeze(axis=1) if np.ndim(y) == 2 else y))

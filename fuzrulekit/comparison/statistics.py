@@ -1,0 +1,141 @@
+"""Is a difference more than chance?
+
+Across tables: Demšar, "Statistical Comparisons of Classifiers over Multiple Data Sets", JMLR 2006.
+Within one table: Nadeau and Bengio, "Inference for the Generalization Error", Machine Learning 2003.
+"""
+
+import math
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import stats
+
+from .. import markup
+from ..columns import Floats
+from ..rules.wording import counted
+
+ALPHA = 0.05
+# On five tables, a method that wins on all of them still gets p = 2 / 2⁵, which is above ALPHA.
+MIN_TABLES = 6
+# Means that differ only by rounding are ties.
+_DIGITS = 12
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Ranking:
+    """Methods ranked across tables. With too few tables, the test's figures are None and `pairs` has no p.
+
+    Attributes
+    ----------
+    ranks : each method's mean rank, best first; 1 is the best.
+    chi_square, f, p : Friedman's statistic, and Iman and Davenport's F with its p-value.
+    critical_difference : the gap between mean ranks that Nemenyi's test needs at the 5% level.
+    pairs : for each pair, the tables won, tied and lost, and Wilcoxon's `p` and its Holm correction `p_holm`.
+    left_out : the methods that lack a figure on some table.
+    """
+
+    ranks: pd.Series
+    n_tables: int
+    pairs: pd.DataFrame
+    left_out: tuple[str, ...]
+    chi_square: float | None = None
+    f: float | None = None
+    p: float | None = None
+    critical_difference: float | None = None
+
+    def sentences(self) -> list[str]:
+        """The findings in words."""
+        said = [f"Left out for lack of a figure on every table: {', '.join(self.left_out)}."] * bool(
+            self.left_out
+        )
+        if self.p is None:
+            few = f"Too few tables for a test, so there is no p-value: {self.n_tables}, and it takes {MIN_TABLES}."
+            return [few, *said]
+        finding = "the methods differ" if self.p < ALPHA else "no difference is shown"
+        differing = self.pairs[self.pairs["p_holm"] < ALPHA]
+        wilcoxon = f"Wilcoxon with Holm's correction tells {len(differing)} of {counted(len(self.pairs), 'pair')} apart."
+        if len(self.pairs) * 2.0 ** (1 - self.n_tables) >= ALPHA:
+            wilcoxon += " No pair could pass with so many pairs on so few tables: compare fewer methods."
+        return [
+            f"Friedman on {self.n_tables} tables: χ² = {self.chi_square:.2f}, Iman–Davenport F = {self.f:.2f}, "
+            f"p = {self.p:.2g}, so {finding} at the 5% level.",
+            f"Mean ranks must be {self.critical_difference:.2f} apart to differ by Nemenyi's test.",
+            wilcoxon,
+            *said,
+        ]
+
+    def __repr__(self) -> str:
+        return "\n".join([self.ranks.round(2).to_string(), *self.sentences()])
+
+    def _repr_html_(self) -> str:
+        ranks = ", ".join(f"{name} {rank:.2f}" for name, rank in self.ranks.items())
+        return markup.block(*map(markup.line, [f"Mean ranks: {ranks}.", *self.sentences()]))
+
+
+def rank_methods(scores: pd.DataFrame, higher_is_better: bool = True) -> Ranking:
+    """Rank the methods (columns) on each table (row), and test whether their mean ranks differ."""
+    complete = scores.dropna(axis="columns").round(_DIGITS) * (1 if higher_is_better else -1)
+    n, k = complete.shape
+    if k < 2:
+        raise ValueError("Ranking needs two methods with a figure on every table. See the study's errors.")
+    ranks = (
+        complete.rank(axis="columns", ascending=False).mean().sort_values(kind="stable").rename("mean rank")
+    )
+    left_out = tuple(str(name) for name in scores.columns if name not in complete.columns)
+    gaps = {(a, b): (complete[a] - complete[b]).round(_DIGITS) for a, b in combinations(ranks.index, 2)}
+    pairs = pd.DataFrame(
+        [(*pair, sum(gap > 0), sum(gap == 0), sum(gap < 0)) for pair, gap in gaps.items()],
+        columns=["method", "against", "won", "tied", "lost"],
+    )
+    if n < MIN_TABLES:
+        return Ranking(ranks, n, pairs, left_out)
+
+    pairs["p"] = [wilcoxon(gap) for gap in gaps.values()]
+    pairs["p_holm"] = holm(pairs["p"])
+    chi_square = 12 * n / (k * (k + 1)) * float(((ranks - (k + 1) / 2) ** 2).sum())
+    disagreement = n * (k - 1) - chi_square  # 0 when every table gives the same order
+    f = (n - 1) * chi_square / disagreement if disagreement > 1e-9 else math.inf
+    # F is then infinite, but the p-value is not 0: it is the chance that all the tables agree.
+    p = stats.f.sf(f, k - 1, (k - 1) * (n - 1)) if f < math.inf else math.exp((1 - n) * math.lgamma(k + 1))
+    q = stats.studentized_range.ppf(1 - ALPHA, k, np.inf) / math.sqrt(2)
+    return Ranking(
+        ranks, n, pairs, left_out, chi_square, f, float(p), float(q * math.sqrt(k * (k + 1) / (6 * n)))
+    )
+
+
+def wilcoxon(differences: ArrayLike) -> float:
+    """The signed-rank test's two-sided p-value. Zeros' ranks are split between the sides, as Demšar does.
+
+    It counts all 2ⁿ ways to sign the ranks. SciPy has no quick exact test where there are ties or zeros.
+    """
+    gaps = np.asarray(differences, dtype=float)
+    doubled = (2 * stats.rankdata(np.abs(gaps))).astype(int)  # tied ranks are halves
+    chances = np.ones(1)  # of each sum of the positive ranks
+    for rank in doubled[gaps != 0]:
+        chances = (np.pad(chances, (0, rank)) + np.pad(chances, (rank, 0))) / 2
+    smaller = min(doubled[gaps > 0].sum(), doubled[gaps < 0].sum())
+    return min(1.0, 2 * float(chances[: smaller + 1].sum()))
+
+
+def holm(p_values: ArrayLike) -> Floats:
+    """P-values raised so that the chance of any false finding among them stays at the level tested."""
+    p = np.asarray(p_values, dtype=float)
+    order = np.argsort(p)
+    adjusted = np.empty_like(p)
+    adjusted[order] = np.minimum(1, np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)))
+    return adjusted
+
+
+def corrected_t_test(differences: ArrayLike, test_to_train: float) -> tuple[float, float]:
+    """t and its two-sided p-value, from two methods' differences fold by fold.
+
+    Folds share training rows, so the plain test's 1/n of the variance becomes 1/n + test rows / training rows.
+    """
+    gaps = np.round(np.asarray(differences, dtype=float), _DIGITS)
+    if np.ptp(gaps) == 0:
+        return (0.0, 1.0) if gaps[0] == 0 else (math.nan, math.nan)  # there is no spread to judge it by
+    t = gaps.mean() / math.sqrt((1 / len(gaps) + test_to_train) * gaps.var(ddof=1))
+    return float(t), float(2 * stats.t.sf(abs(t), len(gaps) - 1))

@@ -1,0 +1,189 @@
+"""Pictures of a study: scores fold by fold, score against size, and the critical-difference diagram."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+
+from ..comparison.measures import COUNTS, LOWER_IS_BETTER, MEASURES, TIMES
+from ..comparison.statistics import ALPHA
+from ..comparison.study import Study
+from ..methods.settings import require_choice
+from .chart import GREY, INK, PALE, Chart
+from .rules import short
+
+# Colour tells a method's role. These are not the classes' colours, since no class is shown here.
+_ROLES = {
+    "learner": ("#332288", "o"),
+    "explainer": ("#AA4499", "D"),
+    "baseline": (GREY, "s"),
+    "model": (INK, "*"),
+}
+_ROLE_KEY = "Circles are learners, diamonds explainers, squares baselines, and a star is the black box."
+
+
+def score_chart(study: Study, measure: str | None = None, dataset: str | None = None) -> Chart:
+    """One measure on one table: each method's folds and their summary, the best method first."""
+    table = study._dataset(dataset)
+    name = study._measure(measure, table)
+    rows = study.results[study.results["dataset"] == table].dropna(subset=name)
+    if rows.empty:
+        raise ValueError(f"No method has a figure for {name} on {table}. Choose another measure.")
+    middles = study.summary(name).loc[table, name].dropna()
+    middles = middles.sort_values(ascending=name in LOWER_IS_BETTER, kind="stable")
+    middle = "median" if name in TIMES else "mean"
+    alt = f"{_sentence(MEASURES[name])} on {table}: a tick for each fold, and a mark at their {middle}. {_ROLE_KEY}"
+    chart = Chart(alt, height=0.8 + 0.25 * len(middles))
+    ax = chart.add_subplot()
+    for place, (method, value) in enumerate(middles.items()):
+        own = rows[rows["method"] == method]
+        colour, marker = _ROLES[own["role"].iloc[0]]
+        ax.plot(own[name], [place] * len(own), "|", color=colour, alpha=0.6, markersize=9)
+        ax.plot(value, place, marker, color=colour, markersize=11 if marker == "*" else 7)
+    ax.set_yticks(range(len(middles)), map(short, middles.index))
+    ax.set(xlabel=MEASURES[name], ylim=(len(middles) - 0.5, -0.5), axisbelow=True)
+    ax.grid(axis="y", color=PALE, linewidth=0.6)
+    if name in (*COUNTS, *TIMES) and 0 < 20 * rows[name].min() < rows[name].max():
+        _logarithmic(ax)
+    return chart
+
+
+def tradeoff_chart(
+    study: Study, measure: str | None = None, dataset: str | None = None, size: str = "n_conditions"
+) -> Chart:
+    """A score against size on one table. A method that offers rule bases of several sizes is a curve too."""
+    table = study._dataset(dataset)
+    name = study._measure(measure, table)
+    require_choice("size", size, ["n_conditions", "n_rules"])
+    means = study.summary([name, size]).loc[table].dropna(subset=name)
+    sized = means.dropna(subset=size)
+    if sized.empty:
+        raise ValueError(
+            f"No method on {table} has both rules and a figure for {name}. Choose another measure."
+        )
+    roles = study.results[study.results["dataset"] == table].groupby("method")["role"].first()
+    curves = study.curves[study.curves["dataset"] == table]
+    curves = curves.dropna(subset=name) if name in curves else curves[:0]
+
+    alt = f"{_sentence(MEASURES[name])} against {MEASURES[size]} on {table}, as means over the folds. {_ROLE_KEY}"
+    alt = alt.replace(", squares baselines, and a star is the black box", " and squares baselines")
+    alt += " A dotted line is a method without rules." * (len(sized) < len(means))
+    alt += " A curve shows the other sizes that one fit offers." * (not curves.empty)
+    chart = Chart(alt, height=max(4.2, 0.8 + 0.22 * len(means)), layout=None)
+    ax = chart.add_axes((0.09, 0.12, 0.68, 0.85))
+    ax.spines[["top", "right"]].set_visible(False)
+    for method, points in curves.groupby("method", sort=False):
+        curve = mean_curve(points, size, name)
+        ax.plot(
+            curve.index, curve, ".-", color=_ROLES[roles[method]][0], alpha=0.5, linewidth=1.5, markersize=4
+        )
+    for method, row in means.iterrows():
+        colour, marker = _ROLES[roles[method]]
+        if method in sized.index:
+            ax.plot(max(row[size], 1), row[name], marker, color=colour, markersize=7, zorder=3)
+        else:
+            ax.axhline(row[name], color=colour, linestyle=":", linewidth=1)
+    _logarithmic(ax)
+    ax.set(xlabel=f"{MEASURES[size]} (logarithmic scale)", ylabel=MEASURES[name])
+    _name_points(ax, means[size].clip(lower=1), means[name], roles)
+    return chart
+
+
+def mean_curve(points: pd.DataFrame, size: str, measure: str) -> pd.Series:
+    """For each size, the mean over the folds of the largest rule base that is no larger.
+
+    Size picks the rule base, and never its score on the test rows. The curve starts where every fold has one.
+    """
+    scores = points.pivot_table(index=size, columns="fold", values=measure, aggfunc="first")
+    return scores.sort_index().ffill().dropna().mean(axis="columns").loc[lambda curve: curve.index > 0]
+
+
+def rank_chart(study: Study, measure: str | None = None, methods: Sequence[str] | None = None) -> Chart:
+    """Demšar's critical-difference diagram: mean ranks, with a bar over the methods that cannot be told apart."""
+    ranking = study.ranking(measure, methods)
+    ranks, gap = ranking.ranks, ranking.critical_difference
+    count, half = len(ranks), math.ceil(len(ranks) / 2)
+    alt = (
+        f"Mean rank by {MEASURES[study._measure(measure)]} across {ranking.n_tables} tables; 1 is the best. "
+    )
+    if gap is None or ranking.p is None:
+        groups, alt = [], alt + "These are too few tables for a test."
+    else:
+        groups = alike(ranks.tolist(), gap if ranking.p < ALPHA else math.inf)
+        alt += (
+            "A thick bar joins methods that Friedman's and Nemenyi's tests cannot tell apart at the 5% level."
+        )
+    first = 0.8 + 0.4 * len(groups)
+    chart = Chart(alt, height=0.9 + 0.25 * (first + half), layout=None)
+    ax = chart.add_axes((0.25, 0.02, 0.5, 0.98 - 0.8 / chart.get_figheight()))
+    ax.set(xlim=(1, count), ylim=(first + half - 0.4, 0), yticks=[])
+    ax.xaxis.set(ticks_position="top", major_locator=MaxNLocator(16, integer=True))
+    ax.spines[["left", "right", "bottom"]].set_visible(False)
+    for place, (method, rank) in enumerate(ranks.items()):
+        left = place < half
+        depth = first + (place if left else count - 1 - place)
+        end = 1 - 0.03 * (count - 1) if left else count + 0.03 * (count - 1)
+        ax.plot([rank, rank, end], [0, depth, depth], color=GREY, linewidth=1, clip_on=False)
+        label = f"{short(method, 20)} ({rank:.2f}) " if left else f" ({rank:.2f}) {short(method, 20)}"
+        ax.text(end, depth, label, ha="right" if left else "left", va="center")
+    for level, span in enumerate(groups):
+        ax.plot(span, [0.5 + 0.4 * level] * 2, color=INK, linewidth=3.5, clip_on=False)
+    if gap is not None:
+        ax.plot(
+            [1, min(1 + gap, count)],
+            [-1.7, -1.7],
+            "|-" if 1 + gap <= count else "--",
+            color=INK,
+            clip_on=False,
+        )
+        ax.text(1, -2.1, f"critical difference {gap:.2f}", fontsize=9)
+    return chart
+
+
+def alike(ranks: Sequence[float], gap: float) -> list[tuple[float, float]]:
+    """The longest runs of rising `ranks` that span less than `gap`."""
+    spans: list[tuple[float, float]] = []
+    for position, low in enumerate(ranks):
+        near = [rank for rank in ranks[position + 1 :] if rank - low < gap]
+        if near and (not spans or near[-1] > spans[-1][1]):
+            spans.append((low, near[-1]))
+    return spans
+
+
+def _name_points(ax: Axes, xs: pd.Series, ys: pd.Series, roles: pd.Series) -> None:
+    """Names down the right margin, in the order of the points, each tied to its own by a thin line."""
+    (bottom, top), right = ax.get_ylim(), ax.get_xlim()[1]
+    ys = ys.sort_values(kind="stable")
+    step = min(0.05, 1 / len(ys))
+    steps = step * np.arange(len(ys))
+    heights = np.maximum.accumulate((ys.to_numpy() - bottom) / (top - bottom) - steps)
+    heights = np.minimum(heights, 1 - step * (len(ys) - 0.7)) + steps
+    ax.set(xlim=ax.get_xlim(), ylim=(bottom, top))
+    for (method, y), height in zip(ys.items(), heights, strict=True):
+        colour, level = _ROLES[roles[method]][0], (y - bottom) / (top - bottom)
+        if not math.isnan(xs[method]):
+            ax.plot([xs[method], right], [y, y], color=colour, linewidth=0.5, alpha=0.35, zorder=1)
+        ax.plot(
+            [1, 1.05], [level, height], transform=ax.transAxes, color=colour, linewidth=0.5, clip_on=False
+        )
+        ax.text(
+            1.06, height, short(method, 22), transform=ax.transAxes, color=colour, va="center", fontsize=9
+        )
+
+
+def _logarithmic(ax: Axes) -> None:
+    ax.set_xscale("log")
+    low, high = ax.get_xlim()
+    locator = LogLocator(subs=(1,) if high > 1000 * low else (1, 2, 5))
+    ax.xaxis.set(major_locator=locator, major_formatter=FuncFormatter(_plain), minor_locator=NullLocator())
+
+
+def _plain(value: float, _: int) -> str:
+    return f"{value:,.0f}" if value >= 10 else f"{value:g}"
+
+
+def _sentence(words: str) -> str:
+    return words[0].upper() + words[1:]
