@@ -1,0 +1,106 @@
+"""iDRF-3's last step: from crisp boxes, each with edges of its own, to a few rules on shared terms."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.cluster import KMeans
+
+from ...columns import Floats
+from ...rules import Trapezoid
+from ...rules.variables import term_names
+from ..splits import ANYWHERE, Box, Span
+
+
+def cluster_centres(values: Floats, count: int, weights: Floats | None = None) -> Floats:
+    """k-means on a line, in rising order. With few enough different values, the values themselves."""
+    distinct = np.unique(values)
+    if len(distinct) <= count:
+        return distinct
+    low, width = distinct[0], distinct[-1] - distinct[0]
+    clusters = KMeans(count, n_init=3, random_state=0).fit(
+        (values[:, None] - low) / width, sample_weight=weights
+    )
+    return np.unique(low + width * clusters.cluster_centers_)
+
+
+def shared_cuts(boxes: Sequence[Box], sizes: Sequence[int], column: int, n_terms: int) -> Floats:
+    """Pool the boxes' edges on a column into the cuts between its terms. A box counts by its rows."""
+    edges = [(edge, size) for box, size in zip(boxes, sizes, strict=True) for edge in box.get(column, ())]
+    places, weights = np.array([pair for pair in edges if math.isfinite(pair[0])]).T
+    return cluster_centres(places, n_terms - 1, weights)
+
+
+def snap(box: Box, cuts: dict[int, Floats]) -> Box:
+    """Move each edge to the nearest cut."""
+
+    def nearest(column: int, edge: float) -> float:
+        return edge if math.isinf(edge) else float(cuts[column][np.abs(cuts[column] - edge).argmin()])
+
+    return {c: (nearest(c, part[0]), nearest(c, part[1])) if c in cuts else part for c, part in box.items()}
+
+
+def inside(box: Box, values: Floats) -> NDArray[np.bool_]:
+    rows = np.ones(len(values), dtype=bool)
+    for column, part in box.items():
+        cells = values[:, column]
+        rows &= (
+            (part[0] < cells) & (cells <= part[1]) if isinstance(part, tuple) else np.isin(cells, list(part))
+        )
+    return rows
+
+
+def prune(boxes: Sequence[Box], values: Floats, wanted: NDArray[np.bool_], min_gain: int) -> list[Box]:
+    """One conclusion's boxes: keep taking the one that adds most `wanted` rows, less the others that it adds."""
+    worth = np.where(wanted, 1, -1)
+    boxes = [widen(box, values, worth) for box in boxes if worth[inside(box, values)].sum() > 0]
+    covers, kept = [inside(box, values) for box in boxes], list[Box]()
+    while boxes:
+        gains = [worth[rows].sum() for rows in covers]
+        best = int(np.argmax(gains))
+        if gains[best] < (min_gain if kept else 1):
+            break
+        kept.append(boxes[best])
+        worth = np.where(covers[best], 0, worth)
+    return kept
+
+
+def widen(box: Box, values: Floats, worth: NDArray[np.int_]) -> Box:
+    """Drop the conditions that keep out no more wrong rows than right ones."""
+    for column in reversed(list(box)):
+        wider = {other: part for other, part in box.items() if other != column}
+        if wider and worth[inside(wider, values)].sum() >= worth[inside(box, values)].sum():
+            box = wider
+    return box
+
+
+@dataclass(frozen=True)
+class Partition:
+    """A column's cuts. Neighbouring terms cross at a cut, over the `width` of the narrowest term."""
+
+    cuts: tuple[float, ...]
+    width: float
+
+    @classmethod
+    def of(cls, cuts: Floats, values: Floats) -> "Partition":
+        widths = np.diff([values.min(), *cuts, values.max()])
+        return cls(tuple(cuts.tolist()), float(widths[widths > 0].min()))
+
+    def terms(self) -> list[Trapezoid]:
+        edges = [ANYWHERE[0], *self.cuts, ANYWHERE[1]]
+        return [self.term((edges[k], edges[k + 1])) for k in range(len(self.cuts) + 1)]
+
+    def term(self, span: Span) -> Trapezoid:
+        """The term between two cuts. It may join neighbours, as "at most Medium" does."""
+        (low, high), half = span, self.width / 2
+        edges, names = [ANYWHERE[0], *self.cuts, ANYWHERE[1]], term_names(len(self.cuts) + 1)
+        first, last = names[edges.index(low)], names[edges.index(high) - 1]
+        if first == last:
+            name = first
+        elif math.isinf(low) or math.isinf(high):
+            name = f"at most {last}" if math.isinf(low) else f"at least {first}"
+        else:
+            name = f"{first} to {last}"
+        return Trapezoid(name, low - half, low + half, max(low + half, high - half), high + half)

@@ -1,0 +1,59 @@
+"""From a truth table to a short OR of ANDs. A table has one axis of length 2 for each input."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+Truth = NDArray[np.bool_]
+# A conjunction says of each input that it is OFF, that it is ON, or that it may be EITHER.
+Conjunction = tuple[int, ...]
+OFF, ON, EITHER = 0, 1, 2
+# There are 3ⁿ conjunctions of n inputs: half a million at this limit.
+MAX_INPUTS = 12
+
+
+def corners(n_inputs: int) -> Truth:
+    """All 2ⁿ settings of the inputs, a row each, in the order of a flattened truth table."""
+    return np.indices((2,) * n_inputs, dtype=np.int8).reshape(n_inputs, 2**n_inputs).T.astype(bool)
+
+
+def prime_implicants(truth: Truth) -> NDArray[np.int_]:
+    """The conjunctions that guarantee truth, and would not with any input left out (Quine and McCluskey)."""
+    implies = truth
+    for axis in range(truth.ndim):
+        implies = np.concatenate([implies, implies.all(axis=axis, keepdims=True)], axis=axis)
+    prime = implies.copy()
+    for axis in range(truth.ndim):
+        np.moveaxis(prime, axis, 0)[:EITHER] &= ~np.moveaxis(implies, axis, 0)[EITHER]
+    return np.argwhere(prime)
+
+
+def shorten(truth: Truth, possible: Truth | bool = True) -> list[Conjunction]:
+    """Step 5: keep taking the prime implicant that covers most of the true corners that are left.
+
+    A corner that is not `possible` may be covered or not, whichever is shorter.
+    """
+    primes = prime_implicants(truth | np.logical_not(possible))
+    primes = primes[np.argsort((primes != EITHER).sum(axis=1), kind="stable")]
+    needed = np.argwhere(truth & possible)
+    covers = np.ones((len(needed), len(primes)), dtype=bool)
+    for settings, asked in zip(needed.T, primes.T, strict=True):
+        covers &= (asked == settings[:, None]) | (asked == EITHER)
+    chosen, left, gains = [], np.ones(len(needed), dtype=bool), covers.sum(axis=0)
+    while left.any():
+        best = gains.argmax()
+        chosen.append(tuple(primes[best].tolist()))
+        gains -= covers[left & covers[:, best]].sum(axis=0)
+        left &= ~covers[:, best]
+    return chosen
+
+
+def in_words(conjunctions: Sequence[Conjunction], words: Sequence[tuple[str, str]]) -> str:
+    """An OR of ANDs, given each input's words for off and on."""
+    parts = [[words[i][setting] for i, setting in enumerate(c) if setting != EITHER] for c in conjunctions]
+    texts = [
+        f"({' AND '.join(part)})" if len(part) > 1 and len(parts) > 1 else " AND ".join(part) or "always"
+        for part in parts
+    ]
+    return " OR ".join(texts) or "never"

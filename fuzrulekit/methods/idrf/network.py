@@ -1,0 +1,108 @@
+"""A scikit-learn network opened up: its weights, its activations, and the steps that prepare its inputs."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import issparse
+from scipy.special import expit
+from sklearn.neural_network import MLPClassifier, MLPRegressor
+from sklearn.pipeline import Pipeline
+
+from ...columns import Floats, as_frame
+from ...rules import Reasoning, Rule, RuleBase, Target, Variable
+from ..base import Explainer
+from ..oracle import Oracle
+from ..table import Table
+
+# Each activation, and its slope in terms of its own value.
+ACTIVATIONS: dict[str, tuple[Callable[[Floats], Floats], Callable[[Floats], Any]]] = {
+    "identity": (np.asarray, np.ones_like),
+    "logistic": (expit, lambda h: h * (1 - h)),
+    "tanh": (np.tanh, lambda h: 1 - h**2),
+    "relu": (partial(np.maximum, 0.0), lambda h: h > 0),
+}
+
+
+class NetworkExplainer(Explainer):
+    """An explainer that takes networks only."""
+
+    explains_regressors = True
+
+    def _prepare(self, X: Any) -> tuple[Table, Oracle]:
+        prepared = super()._prepare(X)
+        require_network(self.model)
+        return prepared
+
+    def _set_rules(self, variables: Iterable[Variable], rules: Iterable[Rule], target: Target) -> None:
+        reasoning = Reasoning("min", "single_winner" if target.classes else "weighted_mean")
+        self.rules_ = RuleBase(tuple(variables), tuple(rules), target, reasoning)
+
+
+class Network:
+    """The network inside a model. `weights[k]` and `biases[k]` lead from layer k to the next; 0 is the inputs."""
+
+    def __init__(self, model: Any) -> None:
+        self._names = getattr(model, "feature_names_in_", None)
+        self._steps, network = _unwrap(model)
+        self.weights: list[Floats] = network.coefs_
+        self.biases: list[Floats] = network.intercepts_
+        self.activate, self.slope = ACTIVATIONS[network.activation]
+
+    def inputs(self, table: Table, raw: Floats) -> Floats:
+        """Rows laid out like `table.raw`, as the network's first layer receives them."""
+        rows = table.restore(raw)
+        rows = np.asarray(rows) if self._names is None else as_frame(rows, table.names)[list(self._names)]
+        for step in self._steps:
+            rows = step.transform(rows)
+        return np.asarray(rows.toarray() if issparse(rows) else rows, dtype=float)  # type: ignore[union-attr]
+
+    def layers(self, inputs: Floats) -> list[Floats]:
+        """The inputs, each hidden layer's activations, and the outputs before their own activation."""
+        layers = [inputs]
+        for weights, biases in zip(self.weights[:-1], self.biases[:-1], strict=True):
+            layers.append(self.activate(layers[-1] @ weights + biases))
+        return [*layers, layers[-1] @ self.weights[-1] + self.biases[-1]]
+
+    def gradient(self, layers: list[Floats], output: int) -> Floats:
+        """Rows × inputs: the derivative of one output, by the chain rule."""
+        gradient = np.tile(self.weights[-1][:, output], (len(layers[0]), 1))
+        for weights, hidden in zip(self.weights[-2::-1], layers[-2:0:-1], strict=True):
+            gradient = (gradient * self.slope(hidden)) @ weights.T
+        return gradient
+
+
+def require_network(model: Any) -> None:
+    _, network = _unwrap(model)
+    if not isinstance(network, MLPClassifier | MLPRegressor):
+        raise ValueError(
+            "The iDRF methods read the weights of scikit-learn's MLPClassifier or MLPRegressor, alone or at the "
+            f"end of a pipeline, but this model is a {type(network).__name__}. Surrogate and FuzRED explain any model."
+        )
+    if network.n_outputs_ > 1 and network.out_activation_ != "softmax":
+        raise ValueError("This network predicts several targets at once. Train one for each target.")
+
+
+def _unwrap(model: Any) -> tuple[list[Any], Any]:
+    """The preparing steps and the last estimator, through pipelines, searches and transformed targets."""
+    if isinstance(model, Pipeline):
+        steps, last = _unwrap(model[-1])
+        return [step for _, step in model.steps[:-1] if hasattr(step, "transform")] + steps, last
+    inner = getattr(model, "best_estimator_", getattr(model, "regressor_", None))
+    return ([], model) if inner is None else _unwrap(inner)
+
+
+def neuron_name(layer: int, neuron: int) -> str:
+    """h2.5 is the fifth neuron of the second hidden layer."""
+    return f"h{layer}.{neuron + 1}"
+
+
+def spread_sample(answers: NDArray[Any], size: int) -> NDArray[np.int_]:
+    """About `size` rows at even steps through the sorted answers, with a row of each class however rare."""
+    if len(answers) <= size:
+        return np.arange(len(answers))
+    rows = np.argsort(answers, kind="stable")[np.linspace(0, len(answers) - 1, size).astype(int)]
+    is_class = answers.dtype.kind == "i"
+    return np.union1d(rows, np.unique(answers, return_index=True)[1] if is_class else rows)
