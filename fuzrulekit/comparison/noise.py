@@ -1,17 +1,18 @@
 """The RFNN paper's test of robustness: disturb some training cells, and score on clean rows."""
 
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.base import clone, is_regressor
-from sklearn.model_selection import KFold, StratifiedKFold
 
 from ..columns import as_frame, holds_numbers, read_numbers
-from ..methods.settings import generator, require_number, require_whole
-from ..methods.targets import class_target, number_target
+from ..data.dataset import Dataset
+from ..methods.settings import generator, require_number
 from ..progress import progress
+from .folds import make_folds, thin_classes
 
 # The noise's standard deviation on a column that runs from −1 to 1, as in the authors' code.
 SPREAD = 0.8
@@ -92,23 +93,21 @@ def noise_protocol(
     levels = list(shares) if isinstance(shares, Iterable) else [shares]
     for share in levels:
         require_number("The share of noisy cells", share, 0, 1)
-    frame, regression = as_frame(X), any(map(is_regressor, named.values()))
-    (number_target if regression else class_target)(y, len(frame))
-    labels = np.asarray(y).ravel()
+    task = "regression" if any(map(is_regressor, named.values())) else "classification"
     seed = random_state if isinstance(random_state, int) else int(generator(random_state).integers(2**31))
-    if not hasattr(cv, "split"):
-        require_whole("cv", cv, 2, len(frame))
-        cv = (KFold if regression else StratifiedKFold)(cv, shuffle=True, random_state=seed)
-    folds = list(cv.split(frame, labels))
+    folds = make_folds(Dataset.of("X", as_frame(X), pd.Series(y), task), cv, seed)
+    for warning in thin_classes("noise_protocol", folds):
+        warnings.warn(warning, stacklevel=2)
 
     def scores() -> Iterator[tuple[str, float, int, float]]:
-        for fold, (train, test) in enumerate(folds):
-            scaled = scale_by(frame.iloc[train], frame)
+        for number, fold in enumerate(folds):
+            scaled = scale_by(fold.X.iloc[fold.train], fold.X)
+            clean = scaled.iloc[fold.test], fold.y.iloc[fold.test]
             for share in levels:
-                noisy = add_noise(scaled.iloc[train], share, np.random.default_rng([seed, fold]))
+                noisy = add_noise(scaled.iloc[fold.train], share, fold.seed)
                 for name, estimator in named.items():
-                    fitted = clone(estimator).fit(noisy, labels[train])
-                    yield name, share, fold, float(fitted.score(scaled.iloc[test], labels[test]))
+                    fitted = clone(estimator).fit(noisy, fold.y.iloc[fold.train])
+                    yield name, share, number, float(fitted.score(*clean))
 
     with progress(scores(), label="Noise", total=len(folds) * len(levels) * len(named)) as rows:
         return pd.DataFrame(list(rows), columns=["method", "share", "fold", "score"])
