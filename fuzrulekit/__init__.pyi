@@ -1,3 +1,5 @@
+from .comparison.entrants import all_methods as all_methods
+from .comparison.entrants import fit_methods as fit_methods
 from .comparison.noise import noise_protocol as noise_protocol
 from .comparison.overlap import compare_rules as compare_rules
 from .comparison.run import compare as compare
@@ -7,6 +9,7 @@ from .data.black_box import train_black_box as train_black_box
 from .data.catalogue import list_datasets as list_datasets
 from .data.catalogue import load_dataset as load_dataset
 from .data.dataset import Dataset as Dataset
+from .data.planted import plant_rules as plant_rules
 from .data.reading import read_table as read_table
 from .methods.anchors import Anchors as Anchors
 from .methods.dfr import DFRClassifier as DFRClassifier
@@ -21,6 +24,9 @@ from .methods.paes_rcs import PAESRCSRegressor as PAESRCSRegressor
 from .methods.rfnn import RFNNClassifier as RFNNClassifier
 from .methods.sucrage import SUCRAGEClassifier as SUCRAGEClassifier
 from .methods.surrogate import Surrogate as Surrogate
+from .methods.trees import TreeClassifier as TreeClassifier
+from .methods.trees import TreeRegressor as TreeRegressor
+from .plots.report import save_report as save_report
 from .rules import RuleBase as RuleBase
 from .rules import load_rules as load_rules
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from . import __version__
+from . import __version__, compare_command
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -32,6 +32,10 @@ def _parser() -> argparse.ArgumentParser:
     lab.add_argument("folder", nargs="?", type=Path, default=Path("fuzrulekit-lessons"))
     lab.set_defaults(run=_lab)
 
+    compare = commands.add_parser("compare", help="compare the methods on a table, and write an HTML report")
+    compare_command.add_arguments(compare)
+    compare.set_defaults(run=lambda options, _: compare_command.run(options))
+
     present = commands.add_parser(
         "present",
         help="serve a lesson with live controls and no code",
@@ -39,7 +43,26 @@ def _parser() -> argparse.ArgumentParser:
     )
     present.add_argument("lesson", help="a number such as 07, a name such as fuzred, or a notebook's path")
     present.set_defaults(run=_present)
+
+    grade = commands.add_parser(
+        "grade",
+        help="run a class's notebooks and write a CSV of marks",
+        description="This RUNS the students' code, with your permissions. Use an account or a container "
+        "that holds nothing of value.",
+    )
+    grade.add_argument("folder", type=Path, help="searched for notebooks, subfolders too")
+    grade.add_argument("--output", type=Path, help="the CSV to write (default: marks.csv in the folder)")
+    grade.add_argument(
+        "--time-limit", type=float, default=300, help="seconds for each notebook (default: 300)"
+    )
+    grade.set_defaults(run=_grade)
     return parser
+
+
+def _grade(options: argparse.Namespace, _: list[str]) -> None:
+    from .course.grading import grade_folder
+
+    grade_folder(options.folder, options.output or options.folder / "marks.csv", options.time_limit)
 
 
 def _lab(options: argparse.Namespace, others: list[str]) -> None:

@@ -1,4 +1,4 @@
-"""Versioned JSON files that are written whole or not at all."""
+"""Files that are written whole or not at all: text, CSV and versioned JSON."""
 
 import json
 import os
@@ -6,6 +6,8 @@ import secrets
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
+
+import pandas as pd
 
 T = TypeVar("T")
 PathLike = str | os.PathLike[str]
@@ -27,6 +29,19 @@ def write_whole(path: PathLike, text: str) -> None:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_csv(path: PathLike, table: pd.DataFrame) -> None:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe, so that it stays text."""
+
+    def as_text(cell: Any) -> Any:
+        return (
+            f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+        )
+
+    rows = [[as_text(cell) for cell in row] for row in table.itertuples(index=False)]
+    safe = pd.DataFrame(rows, columns=[as_text(name) for name in table.columns], dtype=object)
+    write_whole(path, safe.to_csv(index=False))
 
 
 def save_document(path: PathLike, kind: str, version: int, content: dict[str, Any]) -> None:

@@ -27,7 +27,7 @@ def open_lab(folder: Path, options: Sequence[str]) -> None:
 
     copied = copy_lessons(folder)
     print(f"Lessons in {folder}: {len(copied)} copied, {len(lessons()) - len(copied)} kept as they were.")
-    _use_this_python()
+    use_this_python()
     LabApp.launch_instance(
         [
             f"--ip={LOOPBACK}",
@@ -52,10 +52,10 @@ def present(lesson: str, options: Sequence[str]) -> None:
         raise ValueError(
             f"There is no lesson {lesson!r}. Choose from {', '.join(p.stem for p in lessons())}."
         )
-    _use_this_python()
+    use_this_python()
     Voila.launch_instance([str(path), f"--Voila.ip={LOOPBACK}", "--token", *options])
 
 
-def _use_this_python() -> None:
+def use_this_python() -> None:
     """A kernel is started as `python`, which must be ours even if the environment was never activated."""
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])

@@ -81,14 +81,14 @@ class Explainer(RuleMethod):
     def fidelity(self, X: Any) -> float:
         """Agreement with the model on these rows: the share of equal answers, or R² for a number."""
         answers, predictions = self._oracle.predict_rows(X), self.predict(X)
-        if not self.rules_.classes:
+        if not self._oracle.target.classes:
             return float(r2_score(answers, predictions))
         return float(np.mean((answers >= 0) & (self.classes_[answers] == predictions)))
 
     def score(self, X: Any, y: Any) -> float:
         """Agreement with the true labels `y`: accuracy, or R² for a number. See also `fidelity`."""
         predictions = self.predict(X)
-        return float((accuracy_score if self.rules_.classes else r2_score)(y, predictions))
+        return float((accuracy_score if self._oracle.target.classes else r2_score)(y, predictions))
 
     @property
     def n_model_calls_(self) -> int:
@@ -97,7 +97,7 @@ class Explainer(RuleMethod):
 
     @property
     def _oracle(self) -> Oracle:
-        check_is_fitted(self, "rules_")
+        check_is_fitted(self)
         return self._questioned
 
     def _prepare(self, X: Any) -> tuple[Table, Oracle]:

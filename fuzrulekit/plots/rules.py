@@ -39,7 +39,7 @@ def draw_terms(
         if value is not None:
             ax.plot(value, term.membership(value), "o", color=colour, markeredgecolor="white", clip_on=False)
     if value is not None:
-        ax.axvline(value, color=INK, linewidth=0.8)
+        ax.vlines(value, 0, 1, color=INK, linewidth=0.8)
     # The legend sits in the headroom above a membership of 1.
     lines = math.ceil(len(terms) / 4)
     ax.set(xlabel=short(label), ylabel="membership μ", ylim=(-0.03, 1.08 + 0.2 * lines), yticks=[0, 0.5, 1])

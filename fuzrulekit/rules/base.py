@@ -176,9 +176,8 @@ class RuleBase:
         if self.classes:
             return self.target.labels()[self.predict_proba(X).argmax(axis=1)]
         default = float(self.target.default)
-        centres = np.array([_number(rule.conclusion) for rule in self.rules])
         blocks = [
-            self.reasoning.numbers(strengths, centres, default)
+            self.reasoning.numbers(strengths, self._centres, default)
             if self.rules
             else np.full(strengths.shape[1], default)
             for strengths in self._strengths(X)
@@ -279,6 +278,10 @@ class RuleBase:
             else:
                 vote[self.classes.index(rule.conclusion)] = 1
         return votes
+
+    @cached_property
+    def _centres(self) -> Floats:
+        return np.array([_number(rule.conclusion) for rule in self.rules])
 
     def _strengths(self, X: Any) -> Iterator[Floats]:
         weights = np.array([rule.weight for rule in self.rules])

@@ -52,9 +52,10 @@ class Reasoning:
         return strengths
 
     def class_scores(self, strengths: Floats, votes: Floats) -> Floats:
-        """Rows × classes, from each rule's vote per class. A row on which nothing fires scores 0 throughout."""
+        """Rows × classes, from each rule's vote per class. All 0 where nothing fires."""
         if self.combination == "first_match":
-            scores = votes[(strengths > 0).argmax(axis=0)] * strengths.any(axis=0)[:, None]
+            fires = strengths > 0
+            scores = votes[fires.argmax(axis=0)] * fires.max(axis=0)[:, None]
         elif self.combination == "single_winner":
             scores = np.column_stack([strengths[backers > 0].max(axis=0, initial=0) for backers in votes.T])
         else:

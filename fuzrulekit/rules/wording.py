@@ -26,7 +26,7 @@ def enough_digits(values: Iterable[float], least: int) -> int:
 
 
 def bounds(name: str, low: float, high: float, digits: int, closed: str = "right") -> str:
-    below, above = {"right": "<≤", "left": "≤<", "both": "≤≤"}[closed]
+    below, above = {"right": ("<", "≤"), "left": ("≤", "<"), "both": ("≤", "≤")}[closed]
     if low == -math.inf:
         return f"{name} is anything" if high == math.inf else f"{name} {above} {number(high, digits)}"
     if high == math.inf:

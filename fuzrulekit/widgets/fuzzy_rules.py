@@ -79,4 +79,4 @@ def move_a_term(rules: RuleBase, X: pd.DataFrame, y: Any, column: str, name: str
 
 def _score(rules: RuleBase, X: pd.DataFrame, y: Any) -> str:
     right, silent = np.sum(rules.predict(X) == y), np.sum(rules.n_fired(X) == 0)
-    return f"The rules are right on {right} of these {len(X)} rows. No rule fires on {silent} of them."
+    return f"The rules are right on {right} of these {len(X)} rows. Rows where no rule fires: {silent}."

@@ -1,0 +1,23 @@
+name: fuzrulekit
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - pip
+  - ipywidgets>=8.1
+  - jupyterlab>=4.2
+  - matplotlib-base>=3.9
+  - numba>=0.61
+  - numpy>=2
+  - openpyxl>=3.1
+  - pandas>=2.2
+  - pooch>=1.8
+  - scikit-learn>=1.6
+  - scipy>=1.13
+  - tqdm>=4.66
+  - pip:
+      - anchor-exp==0.0.2.0
+      - platypus-opt>=1.4.1
+      - shap>=0.48
+      - --editable .[dev]

@@ -1,0 +1,57 @@
+import os
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from bs4 import BeautifulSoup
+
+from fuzrulekit.cli import main
+from fuzrulekit.course.launch import copy_lessons, lessons
+from tools.handouts import write_handouts
+from tools.lessons import ROOT
+
+
+def test_copying_never_overwrites_a_students_work(tmp_path):
+    first, second, *_ = copy_lessons(tmp_path / "course")
+    first.write_text("my answers")
+    second.unlink()
+    assert copy_lessons(tmp_path / "course") == [second]
+    assert first.read_text() == "my answers"
+
+
+def test_an_unknown_lesson_lists_the_real_ones():
+    with pytest.raises(SystemExit, match="07_fuzred"):
+        main(["present", "99"])
+
+
+def test_the_wheel_works_away_from_the_checkout_and_holds_no_solutions(tmp_path):
+    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, ROOT]
+    subprocess.run(build, check=True, capture_output=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        assert not [name for name in wheel.namelist() if "solutions" in name or "checkpoint" in name]
+        wheel.extractall(tmp_path / "site")
+    script = (
+        "import pathlib, fuzrulekit as frk; from fuzrulekit.course.launch import copy_lessons\n"
+        "print('site' in pathlib.Path(frk.__file__).parts, len(frk.load_dataset('iris').X),"
+        " len(copy_lessons(pathlib.Path('mine'))))"
+    )
+    environment = {**os.environ, "PYTHONPATH": str(tmp_path / "site")}
+    run = subprocess.run(
+        [sys.executable, "-c", script], cwd=tmp_path, env=environment, capture_output=True, text=True
+    )
+    assert run.stdout.split() == ["True", "150", "12"], run.stderr
+
+
+def test_handouts_need_no_network_and_describe_their_pictures(tmp_path):
+    write_handouts(tmp_path)
+    for lesson in lessons():
+        page = BeautifulSoup((tmp_path / f"{lesson.stem}.html").read_text("utf-8"), "html.parser")
+        assert not page.select("script, link[href]")
+        assert page.select("img")
+        assert all(
+            img["src"].startswith("data:") and "No description" not in img["alt"]
+            for img in page.select("img")
+        )
+        local = [a["href"] for a in page.select("a[href]") if not a["href"].startswith(("https:", "#"))]
+        assert all((tmp_path / link).exists() for link in local)

@@ -1,0 +1,87 @@
+"""Rule bases that several test files use."""
+
+from math import inf
+
+from fuzrulekit.rules import (
+    Categories,
+    Condition,
+    Gaussian,
+    Interval,
+    MixturePosterior,
+    Reasoning,
+    Rule,
+    RuleBase,
+    Sigmoid,
+    Target,
+    Trapezoid,
+    Triangle,
+    Variable,
+    triangles,
+)
+
+A, B = Variable("a", triangles([0, 10])), Variable("b", triangles([0, 10]))
+
+
+def when(*pairs):
+    return [Condition(variable, variable[name]) for variable, name in pairs]
+
+
+def three_rules(conjunction="min", combination="single_winner", threshold=0.0):
+    """At a = 4, b = 7 the memberships are: a Low 0.6, a High 0.4, b Low 0.3, b High 0.7."""
+    rules = [
+        Rule(when((A, "High"), (B, "High")), "no"),
+        Rule(when((A, "Low"), (B, "High")), "yes"),
+        Rule(when((B, "Low")), "no", weight=0.9),
+    ]
+    return RuleBase(
+        [A, B], rules, Target("t", "yes", ["no", "yes"]), Reasoning(conjunction, combination, threshold)
+    )
+
+
+SHAPES = (
+    Triangle("Triangle", 0, 2, 6),
+    Triangle("Shoulder", -inf, -1, 3),
+    Trapezoid("Trapezoid", -4, -2, 0, 1),
+    Trapezoid("at least 4", 3, 5, inf, inf),
+    Gaussian("Gaussian", 1, 2),
+    Sigmoid("Sigmoid", 2, -1.5),
+    MixturePosterior("Mixture", 1, (-3, 0.5, 4), (0.2, 0.5, 0.3), 1.1),
+    Interval("", -1, 2),
+    Interval("Upper", 2, inf, "left"),
+    Categories("true", (1,)),
+)
+
+
+def every_feature():
+    """Everything that a rule file can hold about classes. tests/samples/rules-v1.json was saved from it."""
+    size = Variable("größe (cm)", SHAPES[:-2], fill=1.5, exists_when="seen", steps=(0, 1, 2), reach=2)
+    town = Variable("town", (Categories.of("Ayr"), Categories.of("Ely", None)), kind="category")
+    rules = [
+        Rule(
+            [Condition(size, term), Condition(town, town.terms[n % 2])],
+            [3, 7][n % 2],
+            1 - n / 20,
+            {"rows": n},
+        )
+        for n, term in enumerate(SHAPES)
+    ]
+    rules.append(Rule([], 7, 0.05, {"confidence": 0.25}, shares=(0.25, 0.75)))
+    target = Target("kind", 3, (3, 7))
+    return RuleBase(
+        [size, town, Variable("seen")], rules, target, Reasoning("product", "vote", 0.01), "A sample."
+    )
+
+
+def wang_mendel():
+    """tests/samples/rules-regression-v1.json was saved from it."""
+    x1, x2, (low, high) = (
+        Variable("x1", triangles([0, 1])),
+        Variable("x2", triangles([0, 1])),
+        triangles([0, 1]),
+    )
+    rules = [
+        Rule(when((x1, "Low"), (x2, "Low")), low),
+        Rule(when((x1, "Low"), (x2, "High")), 0.0),
+        Rule(when((x1, "High"), (x2, "High")), high),
+    ]
+    return RuleBase([x1, x2], rules, Target("y", 0.5), Reasoning("product", "weighted_mean"))

@@ -1,0 +1,85 @@
+"""fuzzylite, an independent engine, must give our predictions from our FLL."""
+
+import os
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+
+import fuzrulekit as frk
+from fuzrulekit.rules import Condition, Interval, Reasoning, Rule, RuleBase, Target, Variable
+from tests.methods.registry import METHODS, fit, name_of
+from tests.rules.examples import SHAPES, every_feature, three_rules, wang_mendel
+
+needs_fuzzylite = pytest.mark.skipif(
+    not shutil.which("fuzzylite") and not os.environ.get("CI"), reason="needs the fuzzylite command"
+)
+
+
+def assert_fuzzylite_agrees(rules, X, folder):
+    (folder / "rules.fll").write_text(rules.to_fll(), encoding="utf-8")
+    np.savetxt(folder / "rows.fld", X, fmt="%.17g")
+    options = "-i rules.fll -if fll -o out.fld -of fld -d rows.fld -decimals 9 -dheader false -dinputs false"
+    run = subprocess.run(["fuzzylite", *options.split()], cwd=folder, capture_output=True, text=True)
+    assert run.returncode == 0, run.stdout
+    theirs, ours = np.loadtxt(folder / "out.fld"), rules.predict(X)
+    expected = [rules.classes.index(label) for label in ours] if rules.classes else ours
+    np.testing.assert_allclose(theirs, expected, atol=1e-6)
+
+
+@needs_fuzzylite
+@pytest.mark.parametrize("term", SHAPES, ids=lambda term: term.name)
+def test_each_shape(term, tmp_path):
+    x = Variable("if # then:\nx")
+    rules = RuleBase(
+        [x],
+        [Rule([Condition(x, term)], 1.0), Rule([], 0.0)],
+        Target("y", 0),
+        Reasoning("min", "weighted_mean"),
+    )
+    assert_fuzzylite_agrees(rules, np.arange(-6, 8, 0.25)[:, None], tmp_path)
+
+
+@needs_fuzzylite
+@pytest.mark.parametrize(
+    "rules",
+    [
+        *(
+            three_rules(c, way)
+            for c in ("min", "product")
+            for way in ("single_winner", "vote", "first_match")
+        ),
+        three_rules("min", "first_match", 0.65),
+        three_rules("min", "vote", 0.45)[:2],
+        *(
+            wang_mendel().with_reasoning(combination=way)
+            for way in ("weighted_mean", "single_winner", "first_match")
+        ),
+    ],
+    ids=lambda rules: f"{rules.reasoning.conjunction}-{rules.reasoning.combination}",
+)
+def test_each_way_of_reasoning(rules, tmp_path):
+    X = np.random.default_rng(0).uniform(-0.1, 1.1, (200, 2)) * (10 if rules.classes else 1)
+    assert_fuzzylite_agrees(rules, X, tmp_path)
+
+
+@needs_fuzzylite
+@pytest.mark.parametrize("method", METHODS, ids=name_of)
+def test_each_method(method, tmp_path):
+    X_train, X_test, y_train, _ = frk.load_dataset("wine").split()
+    assert_fuzzylite_agrees(fit(method, X_train, y_train).rules_, X_test.to_numpy(), tmp_path)
+
+
+def test_what_fll_lacks_is_named():
+    tiny = Variable("tiny", steps=[0], reach=1)
+    rules = RuleBase([tiny], [Rule([Condition(tiny, Interval("", 2e-9))], 1)], Target("y", 0))
+    for refused, why in [
+        (every_feature(), "exists only where 'seen'"),
+        (every_feature().with_rules([Rule(every_feature()[0].conditions[1:], 3)]), "'town' holds categories"),
+        (rules.with_reasoning(conjunction="approximate"), "approximate"),
+        (rules, "as small as those of 'tiny'"),
+        (three_rules("min", "vote", 0.5), "threshold"),
+    ]:
+        with pytest.raises(ValueError, match=f"FLL cannot.*{why}"):
+            refused.to_fll()

@@ -1,0 +1,37 @@
+"""The saved lessons as HTML pages that read offline: `python -m tools.handouts FOLDER`."""
+
+import sys
+from pathlib import Path
+
+from bs4 import BeautifulSoup
+from markupsafe import Markup
+from nbconvert import HTMLExporter
+
+from fuzrulekit.course.launch import lessons
+
+_INDEX = Markup(
+    '<!doctype html><html lang="en"><meta charset="utf-8"><title>fuzrulekit</title>'
+    '<body style="font:16px/1.8 sans-serif;max-width:50em;margin:2em auto"><h1>fuzrulekit</h1>{}</body></html>'
+)
+
+
+def write_handouts(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    exporter = HTMLExporter(exclude_input_prompt=True, exclude_output_prompt=True, exclude_anchor_links=True)
+    links = []
+    for lesson in lessons():
+        page = BeautifulSoup(exporter.from_filename(str(lesson))[0], "html.parser")
+        for script in page.find_all("script"):  # each would fetch a library from the network
+            script.decompose()
+        for link in page.select('a[href$=".ipynb"]'):
+            link["href"] = link["href"].removesuffix(".ipynb") + ".html"
+        page.title.string = title = page.h1.get_text()
+        page.body["style"] = "max-width:1000px;margin:auto"
+        (folder / f"{lesson.stem}.html").write_text(str(page), encoding="utf-8")
+        links.append(Markup('<a href="{}.html">{}</a>').format(lesson.stem, title))
+    (folder / "index.html").write_text(_INDEX.format(Markup("<br>").join(links)), encoding="utf-8")
+    print(f"Open {folder / 'index.html'}")
+
+
+if __name__ == "__main__":
+    write_handouts(Path(sys.argv[1]))
