@@ -3,41 +3,41 @@
 After Tsukimoto. docs/methods/idrf.md says which steps are reconstructed.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from ...columns import Floats
-from ...rules import Condition, Rule, Variable, triangles
+from ...rules import Rule, triangles
 from ..settings import require_whole
-from ..splits import category_term
-from ..table import Table
-from .logic import EITHER, MAX_INPUTS, ON, Conjunction, Truth, corners, in_words, shorten
-from .network import Network, NetworkExplainer, neuron_name, spread_sample
-from .switches import Levels, Switch, influences, keep
+from .logic import EITHER, MAX_INPUTS, Truth, corners, in_words, shorten
+from .network import Network, NetworkExplainer, neuron_name, rule_stats, spread_sample
+from .switches import Levels, all_switches, conditions, keep, possible
 
 MAX_ROWS = 5_000
 
 
 @dataclass(frozen=True)
 class Layer:
-    """Neurons as Boolean functions. Their inputs take the levels `below`, and `words` name those levels."""
+    """Neurons as Boolean functions. A neuron's sum is its bias, plus the weight of each input that is on.
+
+    `words` are what each input says when off and when on. Where there are several classes, the outputs have no
+    `levels`: the largest is on.
+    """
 
     names: list[str]
     words: list[tuple[str, str]]
-    below: Levels
     weights: Floats
     biases: Floats
-    activate: Any
-    levels: Levels | None  # None for the outputs of a network with several classes: the largest one is on
+    activate: Callable[[Floats], Floats]
+    levels: Levels | None
 
     def switch(self, on: Truth) -> Truth:
         """Which neurons are on, for each setting of their inputs."""
-        activations = self.activate(self.below.values(on) @ self.weights + self.biases)
+        activations = self.activate(on @ self.weights + self.biases)
         if self.levels is None:
             return activations.argmax(axis=1)[:, None] == np.arange(len(self.names))
         return activations > self.levels.threshold
@@ -60,6 +60,48 @@ def chain(layers: Sequence[Layer], on: Truth) -> NDArray[np.int_]:
     return on[:, 0].astype(int) if on.shape[1] == 1 else on.argmax(axis=1)
 
 
+def least_squares(known: NDArray[Any], wanted: Floats) -> tuple[Floats, Floats]:
+    """The slopes and intercepts that best give `wanted` from `known`."""
+    slopes = np.linalg.lstsq(known - known.mean(axis=0), wanted, rcond=1e-9)[0]
+    return slopes, wanted.mean(axis=0) - known.mean(axis=0) @ slopes
+
+
+def boolean_layers(
+    network: Network,
+    activations: Sequence[Floats],
+    inputs: Floats,
+    words: list[tuple[str, str]],
+    classes: Sequence[Any],
+    jointly: bool,
+) -> list[Layer]:
+    """The network on the kept `inputs` alone. Its other inputs follow them, by least squares.
+
+    A neuron that is off or on stands for its own low or high level. Or, `jointly`, the values of a whole layer
+    are estimated from which of its neurons are on.
+    """
+    on, layers = inputs > 0.5, []
+    slopes, intercepts = least_squares(on if jointly else inputs, activations[0])
+    for depth, (weights, biases) in enumerate(zip(network.weights, network.biases, strict=True), start=1):
+        weights, biases = slopes @ weights, intercepts @ weights + biases
+        levels = Levels.of(activations[depth])
+        if depth == len(network.weights):
+            break
+        names = [neuron_name(depth, neuron) for neuron in range(len(biases))]
+        layers.append(Layer(names, words, weights, biases, network.activate, levels))
+        on, words = layers[-1].switch(on), [(f"NOT {name}", name) for name in names]
+        own = np.diag(levels.high - levels.low), levels.low
+        slopes, intercepts = least_squares(on, activations[depth]) if jointly else own
+
+    if len(classes) > 2:
+        return [*layers, Layer(list(map(str, classes)), words, weights, biases, np.asarray, None)]
+    if classes:
+        levels = Levels(np.zeros(1), levels.low, levels.high)
+    return [
+        *layers,
+        Layer([str(classes[1]) if classes else "High"], words, weights, biases, np.asarray, levels),
+    ]
+
+
 class IDRF2(NetworkExplainer):
     """Read every input and neuron as off or on, chain the neurons' Boolean functions, and shorten the result.
 
@@ -72,13 +114,12 @@ class IDRF2(NetworkExplainer):
 
     Attributes
     ----------
-    influence_ : the ranking from which the inputs were kept.
-    layers_ : the hidden layers and the output, with their weights, levels and `expression(neuron)`.
+    layers_ : the hidden layers and the output, each with its `weights`, `levels` and `expression(neuron)`.
+    jointly_ : whether each layer's values were estimated together. That is done where it is the more faithful.
 
     >>> from fuzrulekit.data.toy import toy_network, toy_table
     >>> gate = toy_table("AND")
-    >>> idrf = IDRF2(toy_network(gate)).fit(gate.X)
-    >>> list(idrf.rules_)
+    >>> list(IDRF2(toy_network(gate)).fit(gate.X).rules_)
     [IF x1 is Low THEN 0, IF x2 is Low THEN 0, IF x1 is High AND x2 is High THEN 1]
     """
 
@@ -89,104 +130,34 @@ class IDRF2(NetworkExplainer):
     def fit(self, X: Any, y: Any = None) -> Self:
         require_whole("n_inputs", self.n_inputs, 1, MAX_INPUTS)
         table, oracle = self._prepare(X)
-        network, target = Network(self.model), oracle.target
+        network, classes = Network(self.model), oracle.target.classes
         sample = spread_sample(oracle.answers, MAX_ROWS)
         activations = network.layers(network.inputs(table, table.raw[sample]))
+        values, answers = table.values[sample], oracle.answers[sample]
+        conclusions: Sequence[Any] = classes
+        if not classes:
+            levels = Levels.of(answers)
+            conclusions, answers = triangles([levels.low, levels.high]), answers > levels.threshold
 
-        ranked = influences(network, table, activations)
-        self.influence_ = pd.Series(ranked.values(), [_words(table, s)[ON] for s in ranked], name="influence")
-        switches = keep(ranked, table, self.n_inputs)
-        values = np.column_stack([switch.read(table.values) for switch in switches])
-        self.layers_ = _boolean_layers(
-            network, activations, values, sample, [_words(table, s) for s in switches], target.classes
+        switches = keep(all_switches(table), values, activations[-2], self.n_inputs)
+        inputs, words = np.column_stack([s.read(values) for s in switches]), [s.words for s in switches]
+        own, joint = (boolean_layers(network, activations, inputs, words, classes, j) for j in (False, True))
+        on = inputs > 0.5
+        self.jointly_ = bool(np.sum(chain(joint, on) == answers) > np.sum(chain(own, on) == answers))
+        self.layers_ = joint if self.jointly_ else own
+
+        settings, shape = corners(len(switches)), (2,) * len(switches)
+        labels, impossible = chain(self.layers_, settings), ~possible(switches, settings)
+        occupied = np.zeros(shape, dtype=bool)
+        occupied[tuple(on.T.astype(int))] = True
+        rules = []
+        for index, conclusion in enumerate(conclusions):
+            for conjunction in shorten(((labels == index) | impossible).reshape(shape), occupied):
+                covered = ((on == conjunction) | np.equal(conjunction, EITHER)).all(axis=1)
+                stats = rule_stats(covered, answers == index)
+                rules.append(Rule(conditions(table, switches, conjunction), conclusion, stats=stats))
+        kept = {switch.column: switch.variable for switch in switches}
+        self._set_rules(
+            (kept.get(j, variable) for j, variable in enumerate(table.variables)), rules, oracle.target
         )
-
-        conclusions: Sequence[Any] = target.classes
-        if not target.classes:
-            # The outputs rise with the answers, but a transformed target gives them other units.
-            levels = Levels.of(oracle.answers[:, None])
-            conclusions = triangles([levels.low[0], levels.high[0]])
-        shape, settings = (2,) * len(switches), corners(len(switches))
-        labels = chain(self.layers_, settings).reshape(shape)
-        possible = _possible(table, switches, settings).reshape(shape)
-        variables = _variables(table, switches)
-        rules = [
-            Rule(_conditions(table, variables, switches, conjunction), conclusion)
-            for index, conclusion in enumerate(conclusions)
-            for conjunction in shorten(labels == index, possible)
-        ]
-        self._set_rules(variables, rules, target)
         return self
-
-
-def _boolean_layers(
-    network: Network,
-    activations: Sequence[Floats],
-    values: Floats,
-    sample: NDArray[np.int_],
-    words: list[tuple[str, str]],
-    classes: Sequence[Any],
-) -> list[Layer]:
-    """The network on the kept inputs alone. Its other inputs follow them, by a least-squares fit."""
-    levels = Levels.of(values)
-    # From here on, an input is 0 at its low level and 1 at its high one.
-    scaled = (values[sample] - levels.low) / (levels.high - levels.low)
-    fit = np.linalg.lstsq(np.column_stack([scaled, np.ones(len(scaled))]), activations[0], rcond=None)[0]
-    weights = [fit[:-1] @ network.weights[0], *network.weights[1:]]
-    biases = [fit[-1] @ network.weights[0] + network.biases[0], *network.biases[1:]]
-
-    layers, below = [], Levels.of(np.array([[0.0] * len(words), [1.0] * len(words)]))
-    for depth, hidden in enumerate(activations[1:-1]):
-        names, levels = [neuron_name(depth + 1, j) for j in range(hidden.shape[1])], Levels.of(hidden)
-        layers.append(Layer(names, words, below, weights[depth], biases[depth], network.activate, levels))
-        below, words = levels, [(f"NOT {name}", name) for name in names]
-
-    outputs = Levels.of(activations[-1])
-    if len(classes) > 2:
-        names, decides = list(map(str, classes)), None
-    elif classes:
-        names, decides = [str(classes[1])], Levels(np.zeros(1), outputs.low, outputs.high)
-    else:
-        names, decides = ["High"], outputs
-    return [*layers, Layer(names, words, below, weights[-1], biases[-1], np.asarray, decides)]
-
-
-def _words(table: Table, switch: Switch) -> tuple[str, str]:
-    variable = table.variables[switch.column]
-    if switch.category is None:
-        return f"{variable.name} is Low", f"{variable.name} is High"
-    name = variable.terms[switch.category].name
-    return f"{variable.name} is not {name}", f"{variable.name} is {name}"
-
-
-def _possible(table: Table, switches: Sequence[Switch], settings: Truth) -> Truth:
-    """No row holds two categories of one column."""
-    columns = np.array([switch.column for switch in switches])
-    return np.all([settings[:, columns == column].sum(axis=1) <= 1 for column in set(columns)], axis=0)
-
-
-def _variables(table: Table, switches: Sequence[Switch]) -> list[Variable]:
-    variables, levels = list(table.variables), Levels.of(table.values)
-    for column in (switch.column for switch in switches if switch.category is None):
-        variables[column] = variables[column].with_terms(triangles([levels.low[column], levels.high[column]]))
-    return variables
-
-
-def _conditions(
-    table: Table, variables: Sequence[Variable], switches: Sequence[Switch], conjunction: Conjunction
-) -> tuple[Condition, ...]:
-    allowed: dict[int, set[int]] = {}
-    for switch, setting in zip(switches, conjunction, strict=True):
-        if setting != EITHER:
-            terms = allowed.setdefault(switch.column, set(range(len(variables[switch.column].terms))))
-            on = {ON if switch.category is None else switch.category}
-            allowed[switch.column] = terms & on if setting == ON else terms - on
-    return tuple(
-        Condition(
-            variables[column],
-            category_term(table, column, terms)
-            if table.is_category[column]
-            else variables[column].terms[min(terms)],
-        )
-        for column, terms in allowed.items()
-    )

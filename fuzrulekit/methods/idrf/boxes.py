@@ -52,28 +52,19 @@ def inside(box: Box, values: Floats) -> NDArray[np.bool_]:
     return rows
 
 
-def prune(boxes: Sequence[Box], values: Floats, wanted: NDArray[np.bool_], min_gain: int) -> list[Box]:
-    """One conclusion's boxes: keep taking the one that adds most `wanted` rows, less the others that it adds."""
+def prune(boxes: Sequence[Box], values: Floats, wanted: NDArray[np.bool_]) -> list[Box]:
+    """One conclusion's boxes: keep taking the one that adds most `wanted` rows, less the others that it adds.
+
+    So a box is dropped if it is empty, right on at most half its rows, or covered by those already taken.
+    """
     worth = np.where(wanted, 1, -1)
-    boxes = [widen(box, values, worth) for box in boxes if worth[inside(box, values)].sum() > 0]
-    covers, kept = [inside(box, values) for box in boxes], list[Box]()
-    while boxes:
-        gains = [worth[rows].sum() for rows in covers]
+    boxes = [box for box in boxes if worth[inside(box, values)].sum() > 0]
+    covers, kept = [inside(box, values) for box in boxes], []
+    while max(gains := [worth[rows].sum() for rows in covers], default=0) > 0:
         best = int(np.argmax(gains))
-        if gains[best] < (min_gain if kept else 1):
-            break
         kept.append(boxes[best])
-        worth = np.where(covers[best], 0, worth)
+        worth[covers[best]] = 0
     return kept
-
-
-def widen(box: Box, values: Floats, worth: NDArray[np.int_]) -> Box:
-    """Drop the conditions that keep out no more wrong rows than right ones."""
-    for column in reversed(list(box)):
-        wider = {other: part for other, part in box.items() if other != column}
-        if wider and worth[inside(wider, values)].sum() >= worth[inside(box, values)].sum():
-            box = wider
-    return box
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ After Sato and Tsukimoto's CRED. docs/methods/idrf.md says which steps are recon
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -20,7 +20,7 @@ from ..settings import require_number, require_whole
 from ..splits import Box, Span, TreeColumns, category_term, paths
 from ..table import Table
 from .boxes import Partition, cluster_centres, inside, prune, shared_cuts, snap
-from .network import Network, NetworkExplainer, neuron_name, spread_sample
+from .network import Network, NetworkExplainer, neuron_name, rule_stats, spread_sample
 
 MAX_ROWS = 5_000
 MAX_TREES = 2_000
@@ -115,11 +115,11 @@ class IDRF3(NetworkExplainer):
         rules = []
         for conclusion, wanted in goals.items():
             snapped = [snap(box, cuts) for concluded, box in found if concluded == conclusion]
-            for box in prune(snapped, values, wanted, max(1, self._leaf_size(wanted) // 4)):
-                covered = wanted[inside(box, values)]
-                stats = {"coverage": len(covered) / len(values), "fidelity": covered.mean()}
+            for box in prune(snapped, values, wanted):
+                stats = rule_stats(inside(box, values), wanted)
                 rules.append(Rule(_conditions(table, variables, box, partitions), conclusion, stats=stats))
         self._set_rules(variables, rules, oracle.target)
+        self._answer_silence(table.frame.iloc[sample], oracle.answers[sample])
         return self
 
     @property
@@ -130,6 +130,13 @@ class IDRF3(NetworkExplainer):
             for earlier in link.earlier
         ]
         return pd.DataFrame(rows, columns=["towards", "layer", "if", "then", "rows"])
+
+    def _answer_silence(self, rows: pd.DataFrame, answers: NDArray[Any]) -> None:
+        """Where no rule fires, answer as the model mostly does on such rows."""
+        left, target = answers[self.rules_.n_fired(rows) == 0], self.rules_.target
+        if len(left):
+            default = target.classes[np.bincount(left).argmax()] if target.classes else left.mean()
+            self.rules_ = replace(self.rules_, target=replace(target, default=default))
 
     def _goals(self, classes: Sequence[Any], answers: NDArray[Any]) -> dict[Any, NDArray[np.bool_]]:
         """Step 1: the rows of each class that the model gives, or of each cluster of its numbers."""

@@ -29,18 +29,15 @@ def prime_implicants(truth: Truth) -> NDArray[np.int_]:
     return np.argwhere(prime)
 
 
-def shorten(truth: Truth, possible: Truth | bool = True) -> list[Conjunction]:
-    """Step 5: keep taking the prime implicant that covers most of the true corners that are left.
-
-    A corner that is not `possible` may be covered or not, whichever is shorter.
-    """
-    primes = prime_implicants(truth | np.logical_not(possible))
+def shorten(truth: Truth, needed: Truth | bool = True) -> list[Conjunction]:
+    """Step 5: keep taking the prime implicant that covers most of the true, `needed` corners that are left."""
+    primes = prime_implicants(truth)
     primes = primes[np.argsort((primes != EITHER).sum(axis=1), kind="stable")]
-    needed = np.argwhere(truth & possible)
-    covers = np.ones((len(needed), len(primes)), dtype=bool)
-    for settings, asked in zip(needed.T, primes.T, strict=True):
+    wanted = np.argwhere(truth & needed)
+    covers = np.ones((len(wanted), len(primes)), dtype=bool)
+    for settings, asked in zip(wanted.T, primes.T, strict=True):
         covers &= (asked == settings[:, None]) | (asked == EITHER)
-    chosen, left, gains = [], np.ones(len(needed), dtype=bool), covers.sum(axis=0)
+    chosen, left, gains = [], np.ones(len(wanted), dtype=bool), covers.sum(axis=0)
     while left.any():
         best = gains.argmax()
         chosen.append(tuple(primes[best].tolist()))

@@ -99,6 +99,11 @@ def neuron_name(layer: int, neuron: int) -> str:
     return f"h{layer}.{neuron + 1}"
 
 
+def rule_stats(covered: NDArray[np.bool_], agreed: NDArray[np.bool_]) -> dict[str, float]:
+    """The share of the rows that a rule covers, and the share of those on which the model agrees with it."""
+    return {"coverage": covered.mean(), "fidelity": agreed[covered].mean()}
+
+
 def spread_sample(answers: NDArray[Any], size: int) -> NDArray[np.int_]:
     """About `size` rows at even steps through the sorted answers, with a row of each class however rare."""
     if len(answers) <= size:

@@ -1,103 +1,112 @@
-"""iDRF-2's first two steps: everything gets two levels, and the inputs that matter most are kept."""
+"""iDRF-2's inputs: each column is read as switches that are off or on, and a few of them are kept."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from ...columns import Floats
+from ...rules import Condition, Variable, triangles
+from ..splits import category_term
 from ..table import Table
-from .network import Network
-
-# A category adds nothing new if the categories of its column that are already kept leave less of its variance.
-_NEW_VARIANCE = 0.25
+from .logic import EITHER, ON, Conjunction, Truth
 
 
 @dataclass(frozen=True)
 class Levels:
-    """Step 2. Each value is off or on by its `threshold`, and is then replaced by `low` or by `high`."""
+    """Step 1. A value above its `threshold` is on, and stands for `high`. Any other is off, and stands for `low`."""
 
-    threshold: Floats
-    low: Floats
-    high: Floats
+    threshold: Any
+    low: Any
+    high: Any
 
     @classmethod
     def of(cls, values: Floats) -> "Levels":
-        """For each column of `values`: its mean, the mean of what is not above that, and of what is."""
-        threshold = values.mean(axis=0).clip(values.min(axis=0), values.max(axis=0))
-        # A value that equals the mean stays off, however the mean was rounded.
-        threshold += 1e-9 * np.ptp(values, axis=0)
+        """For each column of `values`: its mean, the mean of what is not above that, and the mean of what is."""
+        mean = values.mean(axis=0).clip(values.min(axis=0), values.max(axis=0))
+        threshold = mean + 1e-9 * np.ptp(values, axis=0)  # a value at the mean is off, however it was rounded
         on = values > threshold
-        low = values.mean(axis=0, where=~on)
-        high = np.divide(values.sum(axis=0, where=on), on.sum(axis=0), out=low.copy(), where=on.any(axis=0))
-        return cls(threshold, low, high)
-
-    def values(self, on: np.ndarray) -> Floats:
-        return np.where(on, self.high, self.low)
+        low, n_on = values.mean(axis=0, where=~on), on.sum(axis=0)
+        return cls(threshold, low, np.where(n_on, values.sum(axis=0, where=on) / np.maximum(n_on, 1), low))
 
 
 @dataclass(frozen=True)
 class Switch:
-    """A Boolean input: whether a column of numbers is high, or whether a column holds one `category`."""
+    """A Boolean input: whether a column of numbers is High, or whether a column holds one category."""
 
     column: int
-    category: int | None = None
+    variable: Variable
+    term: int = ON
 
     def read(self, values: Floats) -> Floats:
+        """0 at the low level and 1 at the high one, in a straight line that goes on beyond them."""
         cells = values[:, self.column]
-        return cells if self.category is None else (cells == self.category).astype(float)
+        if self.variable.kind == "category":
+            return (cells == self.term).astype(float)
+        low, high = (term.centre for term in self.variable.terms)
+        return (cells - low) / (high - low)
+
+    @property
+    def words(self) -> tuple[str, str]:
+        """What it says when off, and when on."""
+        name, terms = self.variable.name, self.variable.terms
+        off = terms[1 - self.term].name if len(terms) == 2 else f"not {terms[self.term].name}"
+        return f"{name} is {off}", f"{name} is {terms[self.term].name}"
 
 
-def influences(network: Network, table: Table, layers: Sequence[Floats]) -> dict[Switch, float]:
-    """Step 1's ranking: each switch's standard deviation × the outputs' mean absolute derivative by it."""
-    switches, moves = _moves(network, table)
-    outputs = range(layers[-1].shape[1])
-    effect = np.mean(
-        [np.abs(network.gradient(list(layers), q) @ moves.T).mean(axis=0) for q in outputs], axis=0
+def all_switches(table: Table) -> list[Switch]:
+    switches, levels = [], Levels.of(table.values)
+    for column, variable in enumerate(table.variables):
+        if levels.low[column] < levels.high[column] and variable.kind == "number":
+            switches.append(
+                Switch(column, variable.with_terms(triangles([levels.low[column], levels.high[column]])))
+            )
+        switches += [Switch(column, variable, term) for term in range(len(variable.terms))]
+    return switches
+
+
+def keep(switches: Sequence[Switch], values: Floats, hidden: Floats, count: int) -> list[Switch]:
+    """Step 2: keep adding the switch that explains most of what is left of the `hidden` activations."""
+    settings = np.array([switch.read(values) > 0.5 for switch in switches], dtype=float).reshape(
+        -1, len(values)
     )
-    return dict(sorted(zip(switches, effect.tolist(), strict=True), key=lambda item: -item[1]))
-
-
-def keep(ranked: dict[Switch, float], table: Table, count: int) -> list[Switch]:
-    """The first `count` switches, passing over one such as "is no" once "is yes" is kept."""
-    kept: list[Switch] = []
-    for switch, influence in ranked.items():
-        taken = sum(other.read(table.values).mean() for other in kept if other.column == switch.column)
-        if taken:
-            share = switch.read(table.values).mean()
-            if (1 - taken - share) / (1 - taken) / (1 - share) < _NEW_VARIANCE:
-                continue
-        if influence > 0 or not kept:
-            kept.append(switch)
-        if len(kept) == count:
+    settings -= settings.mean(axis=1, keepdims=True)
+    kept: list[int] = []
+    while len(kept) < count:
+        spread = (settings**2).sum(axis=1)
+        new = np.flatnonzero(spread > 1e-6)  # the others follow from the switches already kept
+        if not len(new):
             break
-    return sorted(kept, key=lambda switch: (switch.column, switch.category))
+        explained = ((settings[new] @ hidden) ** 2).sum(axis=1) / spread[new]
+        best = new[np.argmax(explained >= explained.max() * (1 - 1e-9))]
+        kept.append(best)
+        settings -= np.outer(settings @ settings[best] / spread[best], settings[best])
+    if not kept:
+        raise ValueError(
+            "The columns differ only in their gaps, which rules read as medians. Fill the gaps first."
+        )
+    return [switches[index] for index in sorted(kept)]
 
 
-def _moves(network: Network, table: Table) -> tuple[list[Switch], Floats]:
-    """Every switch, and how the network's inputs move when it rises by one standard deviation.
+def possible(switches: Sequence[Switch], settings: Truth) -> Truth:
+    """Which settings can occur: no row holds two categories of one column."""
+    columns = np.array([switch.column for switch in switches])
+    return np.all([settings[:, columns == column].sum(axis=1) <= 1 for column in set(columns)], axis=0)
 
-    The pipeline is asked about rows that differ in one column, so it may scale and encode in any way.
-    """
-    levels = Levels.of(table.values)
-    settings = [
-        np.arange(len(variable.terms)) if variable.terms else np.array([low, high])
-        for variable, low, high in zip(table.variables, levels.low, levels.high, strict=True)
-    ]
-    sizes = [len(values) for values in settings]
-    rows = np.tile(table.values[0], (sum(sizes), 1))
-    rows[np.arange(len(rows)), np.repeat(np.arange(len(sizes)), sizes)] = np.concatenate(settings)
-    blocks = np.split(network.inputs(table, rows), np.cumsum(sizes)[:-1])
 
-    switches, moves = [], []
-    for column, (inputs, values) in enumerate(zip(blocks, table.values.T, strict=True)):
-        if not table.is_category[column] and levels.high[column] > levels.low[column]:
-            switches.append(Switch(column))
-            moves.append((inputs[1] - inputs[0]) * values.std() / (levels.high - levels.low)[column])
-        elif table.is_category[column] and len(inputs) > 1:
-            shares = np.bincount(values.astype(int)) / len(values)
-            for category, share in enumerate(shares):
-                others = (shares @ inputs - share * inputs[category]) / (1 - share)
-                switches.append(Switch(column, category))
-                moves.append((inputs[category] - others) * np.sqrt(share * (1 - share)))
-    return switches, np.array(moves)
+def conditions(table: Table, switches: Sequence[Switch], conjunction: Conjunction) -> tuple[Condition, ...]:
+    """A conjunction of switches as one condition for each of its columns."""
+    allowed: dict[int, set[int]] = {}
+    for switch, setting in zip(switches, conjunction, strict=True):
+        if setting != EITHER:
+            terms = allowed.get(switch.column, set(range(len(switch.variable.terms))))
+            allowed[switch.column] = terms & {switch.term} if setting == ON else terms - {switch.term}
+    variables = {switch.column: switch.variable for switch in switches}
+    return tuple(
+        Condition(
+            variables[j],
+            category_term(table, j, terms) if table.is_category[j] else variables[j].terms[min(terms)],
+        )
+        for j, terms in allowed.items()
+    )
