@@ -6,15 +6,25 @@ from pathlib import Path
 from typing import Any
 
 _FORMATS = (".html", ".json", ".csv", ".md", ".tex")
+_READING = (
+    "target",
+    "columns",
+    "task",
+    "kinds",
+    "missing",
+    "decimal",
+    "sheet",
+    "header",
+    "skip_rows",
+    "separator",
+    "encoding",
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("table", nargs="+", help="a file, or a bundled table's name such as wine; or several")
-    add("--target", help="the column to predict, by name or position (default: the last)")
-    add("--task", choices=["classification", "regression"], help="take the target as classes or as a number")
-    add("--sheet", help="the sheet of a workbook, by name or position")
-    add("--drop", nargs="+", default=[], metavar="COLUMN", help="columns to leave out, such as an identifier")
+    add("--target", help="the column to predict, by name or position from 0 (default: the last)")
     add("--methods", nargs="+", metavar="NAME", help="such as DFR PAES-RCS fuzred-compact (default: all)")
     add("--no-baselines", action="store_true", help="leave out the majority class, the tree and boosting")
     add("--cv", type=int, default=5, metavar="N", help="the number of folds (default: 5)")
@@ -30,6 +40,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help=f"what to write, by its ending: {', '.join(_FORMATS)}; can be repeated (default: TABLE-report.html)",
     )
+    add = parser.add_argument_group("reading the table", "Each is an argument of read_table.").add_argument
+    add("--columns", nargs="+", metavar="NAME", help="the columns to learn from, or all")
+    add("--task", choices=["classification", "regression"], help="take the target as classes or as a number")
+    add("--kinds", nargs="+", metavar="NAME=KIND", help="read a column as numbers or as categories")
+    add("--missing", nargs="+", metavar="TEXT", help="more spellings of a gap, such as -999")
+    add("--decimal", choices=[".", ","], metavar="MARK", help="the mark before decimals")
+    add("--sheet", help="a workbook's sheet, by name or position")
+    add("--header", action=argparse.BooleanOptionalAction, help="whether the first row holds the names")
+    add("--skip-rows", type=int, metavar="N", help="how many lines to ignore at the top")
+    add("--separator", help="the character between cells")
+    add("--encoding", help="for text that is not UTF-8, UTF-16 or Windows-1252")
 
 
 def run(options: argparse.Namespace) -> None:
@@ -85,24 +106,20 @@ def _table(name: str, options: argparse.Namespace) -> Any:
     from .data.dataset import Dataset
     from .data.reading import read_table
 
-    given = {
-        key: getattr(options, key) for key in ("target", "task", "sheet") if getattr(options, key) is not None
-    }
+    given = {key: getattr(options, key) for key in _READING if getattr(options, key) is not None}
+    if "kinds" in given:
+        given["kinds"] = {
+            column: kind for column, _, kind in (text.rpartition("=") for text in given["kinds"])
+        }
+    if given.get("columns") == ["all"]:
+        given["columns"] = "all"
     if Path(name).is_file() or name not in list_datasets().index:
-        data = read_table(name, **given)
-    else:
-        data = load_dataset(name)
-        if given:
-            table = read_table(data.X.join(data.y), **given)
-            data = Dataset.of(name, table.X, table.y, table.task, warnings=table.card.warnings)
-    if not options.drop:
+        return read_table(name, **given)
+    data = load_dataset(name)
+    if not given:
         return data
-    if unknown := [column for column in options.drop if column not in data.X.columns]:
-        raise ValueError(f"{data.name} has no column {unknown[0]!r} to drop. It has {list(data.X.columns)}.")
-    kept = [text for text in data.card.warnings if not any(repr(column) in text for column in options.drop)]
-    return Dataset.of(
-        data.name, data.X.drop(columns=options.drop), data.y, data.task, notes=data.card.notes, warnings=kept
-    )
+    table = read_table(data.X.join(data.y), **given)
+    return Dataset.of(name, table.X, table.y, table.task, warnings=table.card.warnings)
 
 
 def _methods(names: list[str], tasks: set[str]) -> dict[str, Any]:

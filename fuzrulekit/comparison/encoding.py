@@ -10,6 +10,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.tree import BaseDecisionTree
 
 from ..columns import holds_numbers
+from ..methods.base import RuleMethod
 from ..methods.table import Table, encode, fill
 from ..methods.targets import class_target, number_target
 from ..methods.trees import tree_rules
@@ -94,6 +95,21 @@ def through(steps: list[Any], X: Any) -> Any:
     for step in steps:
         X = step.transform(X)
     return X.toarray() if hasattr(X, "toarray") else X
+
+
+def shown_rules(fitted: Any) -> RuleBase | None:
+    """The rules of a fitted method, or a rule base itself, if they read the table's own columns."""
+    core, steps = unwrap(fitted)
+    rules = core if isinstance(core, RuleBase) else getattr(core, "rules_", None)
+    return rules if isinstance(rules, RuleBase) and not steps and PREPARED not in rules.caveat else None
+
+
+def decides_by_rules(fitted: Any) -> bool:
+    """False for a method such as RFNN, whose rules only sketch what it does."""
+    core, _ = unwrap(fitted)
+    core, _ = unwrap(getattr(core, "learner_", core))  # a surrogate predicts with its learner
+    own_rules = type(core).predict in (RuleMethod.predict, RuleBase.predict, BaseDecisionTree.predict)
+    return own_rules and shown_rules(fitted) is not None
 
 
 def rules_of(fitted: Any, X: pd.DataFrame, y: pd.Series) -> tuple[RuleBase | None, list[Any]]:

@@ -1,19 +1,29 @@
 """Who takes part in a study: the ready set of methods, the baselines, and the checks on a user's own."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, TypeVar
 
 from sklearn.base import clone
 from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 from sklearn.frozen import FrozenEstimator
 
-from ..methods.base import Explainer
-from ..methods.settings import require_choice
+from ..columns import as_frame
+from ..data.black_box import train_black_box
+from ..methods.base import Explainer, RuleMethod
+from ..methods.settings import require_choice, require_whole
 from ..methods.trees import TreeClassifier, TreeRegressor
-from .encoding import with_encoder
+from ..progress import progress
+from .encoding import is_plain, with_encoder
+
+T = TypeVar("T")
 
 BLACK_BOX = "Black box"
+MAJORITY, MEAN = CONSTANT = "Majority class", "Mean"
+ENCODED = (
+    "It refused the table as it is, so gaps were read as the training median and categories one-hot encoded."
+)
 
 
 def all_methods(task: str = "classification") -> dict[str, Any]:
@@ -46,17 +56,54 @@ def all_methods(task: str = "classification") -> dict[str, Any]:
     }
 
 
+def fit_methods(methods: Any, X: Any, y: Any, model: Any = None, random_state: int = 0) -> dict[str, Any]:
+    """Fitted copies of `methods` by name, for pictures and controls. To measure them, use `compare`.
+
+    Explainers that have no model get `model`, or else one from `train_black_box`. It comes first in the
+    result, as "Black box".
+
+    >>> import fuzrulekit as frk
+    >>> iris = frk.load_dataset("iris")
+    >>> list(fit_methods({"DFR": frk.DFRClassifier(), "Anchors": frk.Anchors(n_rows=2)}, iris.X, iris.y))
+    ['Black box', 'DFR', 'Anchors']
+    """
+    require_whole("random_state", random_state, 0)
+    named = name_methods(methods)
+    if model is None and any(map(needs_model, named.values())):
+        model = train_black_box(X, y, random_state=random_state)
+
+    def fit(method: Any) -> Any:
+        copy = ready_copy(method, random_state, model)
+        copy.fit(X, y)
+        return copy
+
+    with progress(named.items(), label="Fitting") as steps:
+        fitted = {name: encoded_if_refused(fit, method, X) for name, method in steps}
+    return fitted if model is None else {BLACK_BOX: model} | fitted
+
+
+def encoded_if_refused(use: Callable[[Any], T], method: Any, X: Any) -> T:
+    """Offer a method the table as it is, since it may pick columns by name. Only if it refuses, encode the table."""
+    try:
+        return use(method)
+    except (ValueError, TypeError):
+        if isinstance(method, RuleMethod) or explainers_in(method) or is_plain(as_frame(X)):
+            raise
+    warnings.warn(ENCODED, stacklevel=2)
+    return use(with_encoder(method))
+
+
 def baselines_for(task: str) -> dict[str, Any]:
     # Boosting's own defaults cannot split a few dozen rows, and run away on a class of a few rows.
     boosting = {"min_samples_leaf": 5, "l2_regularization": 1.0, "early_stopping": False}
     if task == "regression":
         return {
-            "Mean": DummyRegressor(),
+            MEAN: DummyRegressor(),
             "Small tree": TreeRegressor(),
             "Boosting": with_encoder(HistGradientBoostingRegressor(**boosting)),
         }
     return {
-        "Majority class": DummyClassifier(),
+        MAJORITY: DummyClassifier(),
         "Small tree": TreeClassifier(),
         "Boosting": with_encoder(HistGradientBoostingClassifier(**boosting)),
     }

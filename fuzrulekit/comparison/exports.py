@@ -1,4 +1,4 @@
-"""A study as tables for a page, a paper or a spreadsheet. Users' names stay text in each."""
+"""A study as tables for a page or a paper. Users' names stay text in each."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from .. import markup
+from ..rules.latex import escape
 from ..rules.wording import counted, number
 from .measures import COUNTS, MEASURES, TIMES
 
@@ -20,6 +21,9 @@ if TYPE_CHECKING:
 HOW_TO_READ = (
     "Figures are means over the folds, on rows that the method has not seen, ± their standard deviation; "
     "times are medians. The best score on each table is in bold."
+)
+SKETCH = (
+    "† Its rules do not always answer as it does: its scores are its own, but its size is that of a sketch."
 )
 # The scores that carry a standard deviation, and whose best is marked.
 _SCORES = (
@@ -50,9 +54,14 @@ def provenance(study: Study) -> str:
     return f"random_state {study.setup['random_state']}; noise {study.setup['noise']:g}; {versions}"
 
 
+def sketches(study: Study) -> set[str]:
+    """The methods whose rules are not all that they predict with."""
+    return set(study.results.loc[study.results["rule_agreement"] < 1, "method"])
+
+
 def remarks(study: Study) -> list[str]:
     """The study's notes, each kind of failure and warning once, and the caveats of the rules that are counted."""
-    said = list(study.notes)
+    said = list(study.notes) + [SKETCH] * bool(sketches(study))
     for column, verb in (("error", "failed"), ("note", "warned")):
         for method, rows in study.results.dropna(subset=column).groupby("method", sort=False):
             # One warning can differ from fold to fold in its figures alone.
@@ -76,10 +85,11 @@ def summary_table(
     summary = study.summary(measures)
     spreads = study.results.groupby(["dataset", "method"], sort=False)[list(measures)].std()
     failed = summary.pop("failed") if "failed" in summary else pd.Series(0, summary.index)
+    sketched = sketches(study)
     blocks: dict[str, list[list[Any]]] = {}
     for (dataset, method), means in summary.iterrows():
         lost = failed[dataset, method]
-        row = [text(f"{method} ({counted(lost, 'fold')} failed)" if lost else method)]
+        row = [text(method + " †" * (method in sketched) + f" ({counted(lost, 'fold')} failed)" * bool(lost))]
         for name, mean in means.items():
             cell, spread = figure_text(mean, name), spreads.loc[(dataset, method), name]
             rivals = summary[name].where(failed == 0)[dataset].dropna()
@@ -107,24 +117,22 @@ def markdown_text(study: Study, measures: Sequence[str]) -> str:
 
 
 def latex_text(study: Study, measures: Sequence[str]) -> str:
-    from ..rules.latex import escape
-
     def line(cells: Sequence[str]) -> str:
         return " & ".join(cells) + r" \\"
 
     header, blocks = summary_table(study, measures, escape, r"\textbf{{{}}}".format)
+    caption = [HOW_TO_READ, *study.notes] + [SKETCH] * bool(sketches(study))
     body = []
     for name, rows in blocks.items():
         body += [r"\midrule", rf"\multicolumn{{{len(header)}}}{{@{{}}l}}{{\emph{{{escape(name)}}}}} \\*"]
-        # The braces keep a name that starts with [ or * from being read as an option of the line before.
-        body += [line(["{" + row[0] + "}", *row[1:]]) for row in rows]
+        body += map(line, rows)
     return "\n".join(
         [
             r"% Needs \usepackage{booktabs,longtable}",
             *("% " + " ".join(text.split()) for text in [provenance(study), *remarks(study)]),
             r"\begingroup\footnotesize\setlength{\tabcolsep}{4pt}",
             rf"\begin{{longtable}}{{@{{}}l{'r' * len(measures)}@{{}}}}",
-            rf"\caption{{{escape(' '.join([HOW_TO_READ, *study.notes]))}}} \\",
+            rf"\caption{{{escape(' '.join(caption))}}} \\",
             *(
                 r"\toprule",
                 line(header),
@@ -138,15 +146,6 @@ def latex_text(study: Study, measures: Sequence[str]) -> str:
             *(r"\bottomrule", r"\end{longtable}", r"\endgroup", ""),
         ]
     )
-
-
-def csv_text(study: Study) -> str:
-    versions = " ".join(f"{name}={version}" for name, version in study.setup["versions"].items())
-    table = study.results.assign(random_state=study.setup["random_state"], versions=versions)
-    for name in table.columns.difference(table.select_dtypes("number").columns):
-        # A spreadsheet runs a cell that starts like a formula. An apostrophe makes it text.
-        table[name] = table[name].str.replace(r"^(?=\s*[=+\-@]|[\t\r])", "'", regex=True)
-    return table.to_csv(index=False, lineterminator="\r\n")
 
 
 def _with_names(blocks: dict[str, list[list[Any]]], text: Callable[[str], Any]) -> list[list[Any]]:

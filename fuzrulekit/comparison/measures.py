@@ -22,6 +22,7 @@ MEASURES = {
     "n_features": "columns used",
     "coverage": "coverage",
     "rules_per_row": "rules per row",
+    "rule_agreement": "rule agreement",
     "stability": "stability",
     "feature_stability": "column stability",
     "noisy_accuracy": "noisy accuracy",
@@ -82,15 +83,17 @@ def number_measures(truth: NDArray[Any], answers: NDArray[Any]) -> dict[str, flo
     return {"r2": agreement(truth, answers), "rmse": root_mean_squared_error(truth, answers)}
 
 
-def rule_measures(rules: RuleBase, X: Any) -> dict[str, float]:
-    """A rule base's size, and how it fires on the rows `X`."""
-    fired = rules.n_fired(X)
+def rule_measures(rules: RuleBase, X: Any, predictions: Any) -> dict[str, float]:
+    """A rule base's size, how it fires on the rows `X`, and how often it gives its method's `predictions`."""
+    fired, own, given = rules.n_fired(X), rules.predict(X), np.ravel(predictions)
+    same = own == given if rules.classes else np.isclose(own, given.astype(float), atol=0)
     return {
         "n_rules": len(rules),
         "n_conditions": rules.n_conditions,
         "n_features": len(rules.features_used),
         "coverage": float(np.mean(fired > 0)),
         "rules_per_row": float(np.mean(fired)),
+        "rule_agreement": float(np.mean(same)),
     }
 
 

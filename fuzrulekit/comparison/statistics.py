@@ -126,7 +126,7 @@ def holm(p_values: ArrayLike) -> Floats:
     order = np.argsort(p)
     adjusted = np.empty_like(p)
     adjusted[order] = np.minimum(1, np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)))
-    return adjusted
+    return adjusted  # a NaN sorts last, so it counts as a test and stays NaN
 
 
 def corrected_t_test(differences: ArrayLike, test_to_train: float) -> tuple[float, float]:

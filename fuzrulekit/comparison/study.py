@@ -11,7 +11,7 @@ from .. import markup
 from ..methods.settings import require_choice
 from ..rules import RuleBase
 from ..rules.wording import counted
-from ..storage import PathLike, load_document, save_document, write_whole
+from ..storage import PathLike, load_document, save_document, write_csv, write_whole
 from . import exports, files
 from .measures import LOWER_IS_BETTER, MEASURES, TIMES
 from .statistics import Ranking, corrected_t_test, holm, rank_methods
@@ -151,12 +151,16 @@ class Study:
         )
         return tests.assign(p_holm=holm(tests["p"]))
 
-    def to_csv(self, path: PathLike | None = None) -> str:
-        """`results` as CSV, with the seed and the versions in its last columns. Also written to `path`, if given."""
-        return _written(exports.csv_text(self), path)
+    def to_csv(self, path: PathLike) -> None:
+        """Write `results`, with the seed and the versions in the last columns."""
+        versions = " ".join(f"{name}={version}" for name, version in self.setup["versions"].items())
+        write_csv(path, self.results.assign(random_state=self.setup["random_state"], versions=versions))
 
     def to_markdown(self, path: PathLike | None = None, measures: str | Sequence[str] | None = None) -> str:
-        """The summary as a Markdown table, with standard deviations, the best in bold, the seed and the versions."""
+        """The summary as a Markdown table, with standard deviations, the best in bold, the seed and the versions.
+
+        It is also written to `path`, if given.
+        """
         return _written(exports.markdown_text(self, self._chosen(measures)), path)
 
     def to_latex(self, path: PathLike | None = None, measures: str | Sequence[str] | None = None) -> str:
@@ -168,8 +172,13 @@ class Study:
         save_document(path, "study", files.VERSION, files.study_to_dict(self))
 
     def __repr__(self) -> str:
+        sketched = {name: f"{name} †" for name in exports.sketches(self)}
         return "\n".join(
-            [self._title(), self.summary().round(3).to_string(na_rep=""), *exports.remarks(self)]
+            [
+                self._title(),
+                self.summary().rename(sketched, level="method").round(3).to_string(na_rep=""),
+                *exports.remarks(self),
+            ]
         )
 
     def _repr_html_(self) -> str:

@@ -14,16 +14,15 @@ from sklearn.base import BaseEstimator, is_classifier, is_regressor
 from threadpoolctl import threadpool_limits
 
 from ..data.black_box import train_black_box
-from ..methods.base import Explainer, RuleMethod
+from ..methods.base import Explainer
 from ..methods.oracle import ask
 from ..rules import RuleBase
-from .encoding import is_plain, rules_of, through, unwrap, with_encoder
-from .entrants import explainers_in, ready_copy
+from .encoding import rules_of, through, unwrap
+from .entrants import encoded_if_refused, ready_copy
 from .folds import Fold
 from .measures import agreement, class_counts, class_measures, number_measures, read_answers, rule_measures
 from .noise import add_noise
 
-ENCODED = "It refused the table as it is, so gaps were filled with the training median and categories one-hot encoded."
 MAX_NOTES = 3
 
 
@@ -92,13 +91,7 @@ def _fit_and_predict(method: Any, fold: Fold, model: Any) -> tuple[Any, Any, dic
     if isinstance(method, BaseEstimator) and (is_regressor if fold.classes else is_classifier)(method):
         kind, target = ("regressor", "classes") if fold.classes else ("classifier", "a number")
         raise ValueError(f"It is a {kind}, and this table's target is taken as {target}. Use the other kind.")
-    try:
-        return timed(method)
-    except (ValueError, TypeError):
-        if method is None or isinstance(method, RuleMethod) or explainers_in(method) or is_plain(fold.X):
-            raise
-    warnings.warn(ENCODED, stacklevel=1)
-    return timed(with_encoder(method))
+    return timed(None) if method is None else encoded_if_refused(timed, method, fold.X)
 
 
 def _measure(fitted: Any, predictions: Any, fold: Fold, noise: float) -> Outcome:
@@ -122,7 +115,7 @@ def _measure(fitted: Any, predictions: Any, fold: Fold, noise: float) -> Outcome
     outcome.rules, steps = rules_of(fitted, fold.X.iloc[fold.train], fold.y.iloc[fold.train])
     if outcome.rules is not None:
         prepared = through(steps, unseen)
-        outcome.measures |= rule_measures(outcome.rules, prepared)
+        outcome.measures |= rule_measures(outcome.rules, prepared, predictions)
         for rules in _other_sizes(core):
             own = read(rules.predict(prepared))
             scores = {name: agreement(reference, own) for name, reference in references.items()}
@@ -141,4 +134,6 @@ def _measure(fitted: Any, predictions: Any, fold: Fold, noise: float) -> Outcome
 
 def _other_sizes(method: Any) -> list[RuleBase]:
     """The rule bases of other sizes that one fit offers."""
+    if getattr(method, "selection", None) == "compact":
+        return list(getattr(method, "compact_lists_", ()))
     return [rules for rules in getattr(method, "front_", ()) if isinstance(rules, RuleBase)]

@@ -8,6 +8,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
+from ..comparison.entrants import CONSTANT
+from ..comparison.exports import SKETCH, figure_text, sketches
 from ..comparison.measures import COUNTS, LOWER_IS_BETTER, MEASURES, TIMES
 from ..comparison.statistics import ALPHA
 from ..comparison.study import Study
@@ -64,14 +66,26 @@ def tradeoff_chart(
         raise ValueError(
             f"No method on {table} has both rules and a figure for {name}. Choose another measure."
         )
+    # A constant answer lies so far below the rest that it would squash them, so it goes in the caption.
+    constant = {
+        method: means.loc[method, name]
+        for method in CONSTANT
+        if method in means.index.difference(sized.index)
+    }
+    means = means.drop(index=list(constant))
     roles = study.results[study.results["dataset"] == table].groupby("method")["role"].first()
     curves = study.curves[study.curves["dataset"] == table]
     curves = curves.dropna(subset=name) if name in curves else curves[:0]
 
-    alt = f"{_sentence(MEASURES[name])} against {MEASURES[size]} on {table}, as means over the folds. {_ROLE_KEY}"
+    alt = f"{_sentence(MEASURES[name])} against {MEASURES[size]} on {table}, as means over the folds, with sizes in brackets. {_ROLE_KEY}"
     alt = alt.replace(", squares baselines, and a star is the black box", " and squares baselines")
     alt += " A dotted line is a method without rules." * (len(sized) < len(means))
     alt += " A curve shows the other sizes that one fit offers." * (not curves.empty)
+    alt += "".join(
+        f" Not shown: {method}, at {figure_text(value, name)}." for method, value in constant.items()
+    )
+    sketched = sketches(study) & set(sized.index)
+    alt += f" {SKETCH}" * bool(sketched)
     chart = Chart(alt, height=max(4.2, 0.8 + 0.22 * len(means)), layout=None)
     ax = chart.add_axes((0.09, 0.12, 0.68, 0.85))
     ax.spines[["top", "right"]].set_visible(False)
@@ -88,7 +102,11 @@ def tradeoff_chart(
             ax.axhline(row[name], color=colour, linestyle=":", linewidth=1)
     _logarithmic(ax)
     ax.set(xlabel=f"{MEASURES[size]} (logarithmic scale)", ylabel=MEASURES[name])
-    _name_points(ax, means[size].clip(lower=1), means[name], roles)
+    labels = {
+        method: short(method, 18) + " †" * (method in sketched) + (f" ({count:,.0f})" if count >= 0 else "")
+        for method, count in means[size].items()
+    }
+    _name_points(ax, means[size].clip(lower=1), means[name], roles, labels)
     return chart
 
 
@@ -153,7 +171,7 @@ def alike(ranks: Sequence[float], gap: float) -> list[tuple[float, float]]:
     return spans
 
 
-def _name_points(ax: Axes, xs: pd.Series, ys: pd.Series, roles: pd.Series) -> None:
+def _name_points(ax: Axes, xs: pd.Series, ys: pd.Series, roles: pd.Series, labels: dict[str, str]) -> None:
     """Names down the right margin, in the order of the points, each tied to its own by a thin line."""
     (bottom, top), right = ax.get_ylim(), ax.get_xlim()[1]
     ys = ys.sort_values(kind="stable")
@@ -170,7 +188,13 @@ def _name_points(ax: Axes, xs: pd.Series, ys: pd.Series, roles: pd.Series) -> No
             [1, 1.05], [level, height], transform=ax.transAxes, color=colour, linewidth=0.5, clip_on=False
         )
         ax.text(
-            1.06, height, short(method, 22), transform=ax.transAxes, color=colour, va="center", fontsize=9
+            1.06,
+            height,
+            labels[method],
+            transform=ax.transAxes,
+            color=colour,
+            va="center",
+            fontsize=9,
         )
 
 

@@ -1,0 +1,93 @@
+"""Tables whose true rules are known, because we planted them."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from .dataset import Dataset
+
+YES, NO = "yes", "no"
+_WHOLE = {"n_rows": (10, 200_000), "n_rules": (1, 10), "n_conditions": (1, 5), "n_idle": (0, 50)}
+
+Box = Mapping[str, tuple[float, float]]
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class PlantedTable(Dataset):
+    """A table whose class is "yes" inside any of its `boxes`: each maps columns to (low, high], and is a rule."""
+
+    boxes: tuple[Box, ...]
+
+    def inside(self, X: pd.DataFrame) -> NDArray[np.bool_]:
+        """Rows × planted rules: whether the rule holds."""
+        return _inside(self.boxes, X)
+
+    def new_rows(self, n_rows: int, random_state: int = 0) -> pd.DataFrame:
+        """More rows of the same kind, which no method has seen."""
+        return _rows(list(self.X.columns), n_rows, np.random.default_rng([random_state, 1]))
+
+
+def plant_rules(
+    n_rows: int = 600,
+    n_rules: int = 3,
+    n_conditions: int = 2,
+    n_idle: int = 4,
+    noise: float = 0.05,
+    random_state: int | None = 0,
+) -> PlantedTable:
+    """A table of numbers from 0 to 100, labelled by crisp rules that say "yes" on about half of the rows.
+
+    Each rule has columns of its own. `n_idle` more columns play no part, and a share `noise` of the labels is
+    flipped. One seed plants the same rules whatever the rows, idle columns and noise.
+
+    >>> table = plant_rules(n_rows=100, n_rules=2, n_idle=1, noise=0.1)
+    >>> table.X.shape, int((table.inside(table.X).any(axis=1) != (table.y == "yes")).sum())
+    ((100, 5), 10)
+    """
+    given: dict[str, Any] = {
+        "n_rows": n_rows,
+        "n_rules": n_rules,
+        "n_conditions": n_conditions,
+        "n_idle": n_idle,
+    }
+    for name, (low, high) in _WHOLE.items():
+        if not isinstance(given[name], Integral) or not low <= given[name] <= high:
+            raise ValueError(f"{name} must be a whole number from {low} to {high:,}, not {given[name]!r}.")
+    if not isinstance(noise, Real) or not 0 <= noise <= 0.5:
+        raise ValueError(f"noise is the share of flipped labels, from 0 to 0.5, not {noise!r}.")
+
+    for_rules, for_rows, for_noise = np.random.default_rng(random_state).spawn(3)
+    used = [f"{letter}{k + 1}" for letter in "abcdefghij"[:n_rules] for k in range(n_conditions)]
+    # The share of rows that one condition must pass, for half of the rows to meet some rule.
+    share = (1 - 0.5 ** (1 / n_rules)) ** (1 / n_conditions)
+    spans = []
+    for _ in used:
+        width = round(100 * share * for_rules.uniform(0.8, 1.1))
+        spans.append((-math.inf, width) if for_rules.random() < 0.5 else (100 - width, math.inf))
+    conditions = list(zip(used, spans, strict=True))
+    boxes = tuple(
+        dict(conditions[start : start + n_conditions]) for start in range(0, len(used), n_conditions)
+    )
+
+    X = _rows(used + [f"idle{k + 1}" for k in range(n_idle)], n_rows, for_rows)
+    flipped = for_noise.permutation(n_rows) < round(noise * n_rows)
+    y = pd.Series(np.where(_inside(boxes, X).any(axis=1) != flipped, YES, NO), name="class")
+    # In a shuffled order, so that a method that favours the first columns gains nothing.
+    X = X[for_rules.permutation(X.columns.to_numpy())]
+    note = f"Generated from {n_rules} planted rules, with {n_idle} idle columns and {noise:.0%} of the labels flipped."
+    return PlantedTable(X, y, Dataset.of("planted", X, y, "classification", notes=[note]).card, boxes)
+
+
+def _rows(names: list[str], n_rows: int, rng: np.random.Generator) -> pd.DataFrame:
+    return pd.DataFrame({name: rng.uniform(0, 100, n_rows).round(1) for name in names})
+
+
+def _inside(boxes: tuple[Box, ...], X: pd.DataFrame) -> NDArray[np.bool_]:
+    holds = [[X[name].between(*span, inclusive="right") for name, span in box.items()] for box in boxes]
+    return np.all(holds, axis=1).T

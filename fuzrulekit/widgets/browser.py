@@ -1,0 +1,157 @@
+"""A browser of rule bases: sort the rules, filter them, and see the rows that one covers."""
+
+import math
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .. import markup
+from ..columns import Floats, as_frame
+from ..comparison.encoding import shown_rules
+from ..plots.comparison_rules import browser_chart
+from ..rules import RuleBase
+from ..rules.display import how_it_decides, size_of
+from ..rules.wording import counted, value_text
+from .comparison import rule_text
+from .controls import choice, set_range, slider
+from .panel import Panel, View
+
+PAGE, SHOWN_ROWS, MAX_ROWS = 10, 8, 1000
+# Each order: the column of `rule_figures` to sort by, and whether the smallest comes first.
+_ORDERS = {
+    "support": ("support", False),
+    "confidence": ("confidence", False),
+    "fewest conditions": ("conditions", True),
+    "the method's own order": ("rule", True),
+}
+_ANY = -1
+
+
+def thinned(X: Any, y: Any) -> tuple[pd.DataFrame, np.ndarray]:
+    """At most MAX_ROWS rows, evenly spread, so that a control answers at once."""
+    frame, truth = as_frame(X), np.ravel(y)
+    if len(frame) != len(truth) or not len(frame):
+        raise ValueError(
+            f"Give some rows, and a target for each: X has {len(frame):,} and y has {len(truth):,}."
+        )
+    every = math.ceil(len(frame) / MAX_ROWS)
+    return frame[::every], truth[::every]
+
+
+def rule_figures(rules: RuleBase, firing: Floats, y: np.ndarray) -> pd.DataFrame:
+    """For each rule: the rows where it fires, its mean firing strength, and how much of that is on its own class."""
+    total = firing.sum(axis=0)
+    figures = pd.DataFrame(
+        {
+            "conditions": [len(rule.conditions) for rule in rules],
+            "rows": (firing > 0).sum(axis=0),
+            "support": total / len(y),
+        },
+        index=pd.RangeIndex(1, len(rules) + 1, name="rule"),
+    )
+    if rules.classes:
+        own = pd.Index(rules.classes).get_indexer(y)[:, None] == [
+            rules.classes.index(r.conclusion) for r in rules
+        ]
+        figures["confidence"] = (firing * own).sum(axis=0) / np.where(total > 0, total, np.nan)
+    return figures
+
+
+def browse_rules(rule_bases: Any, X: Any, y: Any) -> Panel:
+    """Browse one rule base, or several by name: `study.rule_bases()`, or fitted methods.
+
+    Support and confidence are measured here, on the rows `X` and their true labels `y`.
+    """
+    named = rule_bases if isinstance(rule_bases, Mapping) else {"rules": rule_bases}
+    bases = {name: rules for name, entry in named.items() if (rules := shown_rules(entry))}
+    if not bases:
+        raise ValueError(
+            "There are no rules on this table's columns to browse. Give a rule base or a fitted method."
+        )
+    frame, truth = thinned(X, y)
+    classes = next(iter(bases.values())).classes
+
+    @lru_cache(maxsize=4)
+    def measure(method: str) -> tuple[Floats, pd.DataFrame]:
+        rules = bases[method]
+        firing = rules.firing(frame)
+        firing[firing < rules.reasoning.threshold] = 0
+        return firing, rule_figures(rules, firing, truth)
+
+    def listed(method: str, order: str, column: int, label: int = _ANY, **_: Any) -> pd.DataFrame:
+        keep = [
+            (label == _ANY or rule.conclusion == classes[label])
+            and (column == _ANY or any(c.variable.name == frame.columns[column] for c in rule.conditions))
+            for rule in bases[method]
+        ]
+        by, ascending = _ORDERS[order]
+        return measure(method)[1][keep].sort_values(by, ascending=ascending, kind="stable")
+
+    def adjust(name: str, controls: dict[str, Any]) -> None:
+        if name != "place":
+            count = len(listed(**{key: control.value for key, control in controls.items()}))
+            set_range(controls["place"], 1, max(count, 1), 1)
+
+    def draw(method: str, place: int, **filters: Any) -> View:
+        rules, figures, (firing, _) = bases[method], listed(method, **filters), measure(method)
+        using = "" if filters["column"] == _ANY else f" that use {frame.columns[filters['column']]}"
+        lead = [f"{size_of(rules)}; {len(figures):,} listed{using}. {how_it_decides(rules)}"]
+        lead += [markup.strong(rules.caveat)] * bool(rules.caveat)
+        if figures.empty:
+            return View(
+                notes="No rule fits both filters. Set one of them to any.", lead=list(map(markup.line, lead))
+            )
+        chosen, page = figures.index[place - 1], figures.iloc[(place - 1) // PAGE * PAGE :][:PAGE]
+        notes = [
+            _page_table(rules, page, chosen),
+            _covered_rows(rules, chosen, frame, truth, firing[:, chosen - 1]),
+        ]
+        chart = browser_chart(rules, frame, truth, firing, list(page.index), chosen)
+        return View(chart, notes, list(map(markup.line, lead)))
+
+    controls = {
+        "method": choice("Method", list(bases), refit=True),
+        "order": choice("Sort by", [order for order in _ORDERS if classes or order != "confidence"]),
+        "column": choice(
+            "Uses the column", [("(any)", _ANY), *((name, n) for n, name in enumerate(frame.columns))]
+        ),
+    }
+    if classes:
+        controls["label"] = choice(
+            "Concludes", [("(any)", _ANY), *((str(c), n) for n, c in enumerate(classes))]
+        )
+    return Panel(
+        draw, adjust, **controls, place=slider("Place in the list", 1, len(next(iter(bases.values()))), 1)
+    )
+
+
+def _page_table(rules: RuleBase, page: pd.DataFrame, chosen: int) -> Any:
+    shares = [name for name in ("support", "confidence") if name in page]
+    rows = []
+    for number, figures in page.iterrows():
+        cells = [number, rule_text(rules, number), f"{figures['rows']:,.0f}"]
+        cells += ["" if pd.isna(figures[name]) else f"{figures[name]:.2f}" for name in shares]
+        rows.append(["▶", *map(markup.strong, cells)] if number == chosen else ["", *cells])
+    return markup.table(["", "rule", "", "rows", *shares], rows)
+
+
+def _covered_rows(rules: RuleBase, number: int, X: pd.DataFrame, y: np.ndarray, firing: Floats) -> Any:
+    count = np.count_nonzero(firing)
+    strongest = np.argsort(-firing, kind="stable")[: min(count, SHOWN_ROWS)]
+    columns = list(dict.fromkeys(c.variable.name for c in rules[number - 1].conditions))[:6]
+    cells = X.iloc[strongest][columns].astype(object)
+    rows = [
+        [
+            X.index[row],
+            *(value_text(None if pd.isna(v) else v) for v in values),
+            value_text(y[row]),
+            f"{firing[row]:.2f}",
+        ]
+        for row, values in zip(strongest, cells.to_numpy(), strict=True)
+    ]
+    title = f"Rule {number} fires on {count:,} of {counted(len(X), 'row')}: see the strongest"
+    table = markup.table(["row", *columns, rules.target.name, "firing strength"], rows)
+    return markup.folded(title, markup.line(rules.wording.rule(rules[number - 1])), table)

@@ -1,0 +1,207 @@
+"""Controls for several methods at once."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .. import markup
+from ..columns import as_frame, holds_numbers
+from ..comparison.encoding import decides_by_rules, shown_rules
+from ..comparison.entrants import fit_methods
+from ..comparison.measures import COUNTS, MEASURES
+from ..comparison.recovery import recovery, true_rules
+from ..comparison.study import Study
+from ..data.planted import plant_rules
+from ..plots.chart import Chart
+from ..plots.comparison import score_chart, tradeoff_chart
+from ..plots.comparison_rows import classes_of, dissent, map_chart, recovery_chart, verdict_chart, verdicts
+from ..rules import RuleBase
+from ..rules.display import size_of
+from ..rules.wording import counted, value_text
+from .controls import choice, slider, steps
+from .panel import Panel, View, html_of
+
+SHOWN_CONDITIONS = 5
+_AS_IT_IS = -1
+
+
+def rule_text(rules: RuleBase, number: int) -> str:
+    """One rule, with a long premise cut short."""
+    rule = rules[number - 1]
+    conditions = [rules.wording.condition(condition) for condition in rule.conditions[:SHOWN_CONDITIONS]]
+    if more := len(rule.conditions) - len(conditions):
+        conditions.append(f"{more} more")
+    return f"IF {' AND '.join(conditions) or 'anything'} THEN {rules.wording.conclusion(rule)}"
+
+
+def one_row(fitted: Mapping[str, Any], X: Any, y: Any = None, row: int | None = None) -> Panel:
+    """One row through every fitted method: pick it, change a cell, and read the rule behind each verdict.
+
+    It starts at position `row`, or else at the row on which the methods disagree most.
+    """
+    frame, classes = as_frame(X), classes_of(fitted)
+    if row is None:
+        answers = verdicts(fitted, frame[:500])
+        row = int(
+            np.argmax(
+                dissent(answers).sum(axis="columns") if classes else answers.std(axis="columns").fillna(0)
+            )
+        )
+    if not 0 <= row < len(frame):
+        raise ValueError(f"row is a position from 0 to {len(frame) - 1}, not {row}.")
+    names = _by_use(fitted, frame)
+
+    def values_of(column: str) -> list[Any]:
+        if holds_numbers(frame[column]):
+            found = frame[column].quantile(
+                [0, 0.1, 0.25, 0.5, 0.75, 0.9, 0.97, 0.99, 1], interpolation="nearest"
+            )
+            return found.drop_duplicates().tolist()
+        return frame[column].dropna().drop_duplicates().tolist()
+
+    def options_of(column: str) -> dict[str, int]:
+        return {"as it is": _AS_IT_IS} | {value_text(value): n for n, value in enumerate(values_of(column))}
+
+    def adjust(name: str, controls: dict[str, Any]) -> None:
+        if name != "value":
+            controls["value"].options = list(options_of(controls["column"].value).items())
+            controls["value"].value = _AS_IT_IS
+
+    def draw(position: int, column: str, value: int) -> View:
+        one = frame.iloc[[position]].copy()
+        own = one[column].iloc[0]
+        lead = f"Row {position}: {column} is {value_text(None if pd.isna(own) else own)}"
+        if value != _AS_IT_IS:
+            one[column] = pd.Series([values_of(column)[value]], one.index, frame[column].dtype)
+            lead += f", changed to {value_text(values_of(column)[value])}"
+        elif y is not None:
+            lead += f". The true answer is {value_text(np.asarray(y)[position])}"
+        reasons = [
+            _reason(name, method, one) for name, method in fitted.items() if shown_rules(method) is not None
+        ]
+        table = markup.table(["method", "rules that fire", "the rule that counts most"], reasons)
+        return View(verdict_chart(fitted, one), table, lead + ".")
+
+    return Panel(
+        draw,
+        adjust,
+        position=slider("Row", 0, len(frame) - 1, row),
+        column=choice("Change the column", names),
+        value=steps("to", options_of(names[0]), _AS_IT_IS),
+    )
+
+
+def _reason(name: str, method: Any, row: pd.DataFrame) -> list[Any]:
+    rules: Any = shown_rules(method)
+    trace = rules.trace(row)
+    why: Any = (
+        rule_text(rules, trace.deciding)
+        if trace.deciding
+        else f"None, so the default: {value_text(trace.verdict)}"
+    )
+    if not decides_by_rules(method):
+        why += markup.line(markup.faint("Only a sketch: this method does not predict with these rules."))
+    return [markup.strong(name), f"{len(trace.fired):,} of {len(rules):,}", why]
+
+
+def _by_use(fitted: Mapping[str, Any], frame: pd.DataFrame) -> list[str]:
+    """The columns, those that the methods' rules lean on first."""
+    use = pd.Series(0.0, frame.columns)
+    for method in fitted.values():
+        used = list(getattr(shown_rules(method), "features_used", ()))
+        use[use.index.isin(used)] += 1 / max(len(used), 1)
+    return use.sort_values(ascending=False, kind="stable").index.tolist()
+
+
+def decision_maps(fitted: Mapping[str, Any], X: Any, y: Any) -> Panel:
+    """The fitted methods' decision maps side by side, on any two numeric columns."""
+    frame, classes = as_frame(X), classes_of(fitted)
+    names = [name for name in _by_use(fitted, frame) if holds_numbers(frame[name])]
+    if len(names) < 2:
+        raise ValueError(
+            "A decision map needs two columns of numbers. Use one_row or browse_rules on this table."
+        )
+    notes = None
+    if classes:
+        answers = verdicts(fitted, frame).set_axis(frame.index)
+        split = dissent(answers).any(axis="columns").to_numpy()
+        rows = answers.assign(**{"true class": np.asarray(y)})[split].head(20)
+        title = f"The methods disagree on {split.sum():,} of {counted(len(frame), 'row')}"
+        title += f"; here are the first {len(rows)}" * bool(split.sum() > len(rows))
+        notes = markup.folded(title, markup.table(["row", *rows.columns], rows.itertuples()))
+
+    def adjust(name: str, controls: dict[str, Any]) -> None:
+        other = controls["up" if name == "across" else "across"]
+        if name != "held" and other.value == controls[name].value:
+            other.value = next(column for column in names if column != other.value)
+
+    typical = [None, *(label for label in classes if (np.asarray(y) == label).any())]
+
+    def draw(across: str, up: str, held: int = 0) -> View:
+        return View(map_chart(fitted, frame, y, [across, up], typical[held]), notes)
+
+    controls = {
+        "across": choice("Across", names, refit=True),
+        "up": choice("Up", names, names[1], refit=True),
+    }
+    if classes and frame.shape[1] > 2:
+        options = [("all the rows" if label is None else str(label), n) for n, label in enumerate(typical)]
+        controls["held"] = choice("Other columns typical of", options, refit=True)
+    return Panel(draw, adjust, **controls)
+
+
+def explore_measures(study: Study) -> Panel:
+    """Any measure of a study, fold by fold."""
+
+    def draw(measure: str, dataset: str | None = None) -> Chart:
+        return score_chart(study, measure, dataset)
+
+    return Panel(
+        draw, measure=choice("Measure", {MEASURES[m]: m for m in study.measures}), **_table_control(study)
+    )
+
+
+def explore_tradeoff(study: Study) -> Panel:
+    """A study's scores against the size of the rule bases."""
+    scores = {MEASURES[name]: name for name in study.measures if name not in COUNTS}
+
+    def draw(measure: str, size: str, dataset: str | None = None) -> Chart:
+        return tradeoff_chart(study, measure, dataset, size)
+
+    sizes = choice("Size", {"conditions": "n_conditions", "rules": "n_rules"})
+    return Panel(draw, measure=choice("Score", scores), size=sizes, **_table_control(study))
+
+
+def _table_control(study: Study) -> dict[str, Any]:
+    return {"dataset": choice("Table", study.datasets)} if len(study.datasets) > 1 else {}
+
+
+def find_planted_rules(methods: Any) -> Panel:
+    """Fit methods on a table with three planted rules, and see how much of the truth each finds."""
+
+    @lru_cache(maxsize=16)
+    def fit(noise: float, n_idle: int, n_rows: int) -> tuple[RuleBase, dict[str, Any], pd.DataFrame]:
+        table = plant_rules(n_rows, n_idle=n_idle, noise=noise)
+        fitted = fit_methods(methods, table.X, table.y)
+        return true_rules(table), fitted, recovery(fitted, table)
+
+    def draw(noise: float, n_idle: int, n_rows: int) -> View:
+        truth, fitted, scores = fit(noise, n_idle, n_rows)
+        lead = ["The truth is yes by any of these rules, and otherwise no:"]
+        lead += [markup.strong(truth.wording.rule(rule)) for rule in truth]
+        notes = []
+        for name, idle in scores["idle_columns_used"].items():
+            rules: Any = shown_rules(fitted[name])
+            title = f"{name}: {size_of(rules)}, {counted(idle, 'idle column')} used"
+            notes.append(markup.folded(title, html_of(rules)))
+        return View(recovery_chart(scores), notes, list(map(markup.line, lead)))
+
+    return Panel(
+        draw,
+        noise=slider("Share of labels flipped", 0, 0.3, 0.05, 0.05, refit=True),
+        n_idle=slider("Idle columns", 0, 12, 4, 2, refit=True),
+        n_rows=steps("Rows", [100, 200, 400, 600], 400, refit=True),
+    )
