@@ -9,7 +9,7 @@ import pandas as pd
 from sklearn.base import clone, is_regressor
 
 from ..columns import as_frame, holds_numbers, read_numbers
-from ..data.dataset import Dataset
+from ..data.dataset import Dataset, Task
 from ..methods.settings import generator, require_number
 from ..progress import progress
 from .folds import make_folds, thin_classes
@@ -91,10 +91,13 @@ def noise_protocol(
     if not named or not all(hasattr(one, "fit") and hasattr(one, "score") for one in named.values()):
         raise ValueError("Give an estimator that has fit and score, or a dict of them by name.")
     levels = list(shares) if isinstance(shares, Iterable) else [shares]
+    if not levels:
+        raise ValueError("Give at least one share of noisy cells, such as 0.5.")
     for share in levels:
         require_number("The share of noisy cells", share, 0, 1)
-    task = "regression" if any(map(is_regressor, named.values())) else "classification"
-    seed = random_state if isinstance(random_state, int) else int(generator(random_state).integers(2**31))
+    task: Task = "regression" if any(map(is_regressor, named.values())) else "classification"
+    rng = generator(random_state)
+    seed = random_state if isinstance(random_state, int) else int(rng.integers(2**31))
     folds = make_folds(Dataset.of("X", as_frame(X), pd.Series(y), task), cv, seed)
     for warning in thin_classes("noise_protocol", folds):
         warnings.warn(warning, stacklevel=2)

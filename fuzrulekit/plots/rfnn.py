@@ -39,7 +39,11 @@ def fading_chart(products: pd.Series, n_columns: int, firing: Mapping[str, Float
     for place, (name, shares) in enumerate(ranked.items()):
         ranks = np.arange(1, len(shares) + 1)
         shared.bar(
-            ranks + 0.4 * place - 0.2, shares, 0.4, color=(INK, ordered_colours(3)[0])[place], label=name
+            ranks + 0.4 * place - 0.2 * (len(ranked) - 1),
+            shares,
+            0.4,
+            color=(INK, ordered_colours(3)[0])[place],
+            label=name,
         )
     shared.set(
         xlabel="a row's rules, strongest first", ylim=(0, 1), xticks=ranks, title="Mean firing strength"
@@ -60,7 +64,7 @@ def history_chart(rfnn: RFNNClassifier) -> Chart:
     ax = chart.add_subplot()
     ax.plot(loss, color=PALE)
     ax.plot(smooth, color=INK)
-    ax.set(xlabel="step", ylabel="cross-entropy")
+    ax.set(xlabel="step", ylabel="loss (cross-entropy)")
     return chart
 
 

@@ -25,10 +25,10 @@ def outcome(episodes: Episodes, room: int) -> str:
 def draw_room(ax: Axes, episodes: Episodes, room: int, step: int | None = None) -> None:
     """The room from above, with the path up to `step` (by default to the end) and the field of view."""
     poses = episodes.poses.loc[room].to_numpy()[: None if step is None else step + 1]
-    for colour, place in zip(COLOURS, episodes.boxes[room], strict=True):
-        ax.add_patch(Circle(place, REACH, color=BOX_COLOURS[colour], alpha=0.25, linewidth=0))
+    for colour, (x, y) in zip(COLOURS, episodes.boxes[room], strict=True):
+        ax.add_patch(Circle((x, y), REACH, color=BOX_COLOURS[colour], alpha=0.25, linewidth=0))
         box = {"boxstyle": "square", "facecolor": BOX_COLOURS[colour], "edgecolor": INK}
-        ax.text(*place, colour[0].upper(), ha="center", va="center", bbox=box, fontsize=9)
+        ax.text(x, y, colour[0].upper(), ha="center", va="center", bbox=box, fontsize=9)
     x, y, heading = poses[-1, 0], poses[-1, 1], np.degrees(poses[-1, 2])
     ax.add_patch(Wedge((x, y), 2 * SIDE, heading - HALF_VIEW, heading + HALF_VIEW, color=GREY, alpha=0.13))
     ax.plot(poses[:, 0], poses[:, 1], color=INK, linewidth=1.5, clip_on=False)
@@ -93,23 +93,23 @@ def breakdown_chart(results: pd.DataFrame, chosen: int, episodes: Episodes, room
     curves.plot(results["success"], "o-", color=INK, label="rooms solved")
     curves.plot(results["fidelity"], "s--", color=GREY, label="fidelity")
     curves.set(xlabel="most rules allowed", ylabel="share", ylim=(-0.04, 1.04), xticks=results.index)
-    curves.legend(loc="lower right", frameon=False)
+    curves.legend(loc="lower right")
     draw_room(above, episodes, room)
     above.set_title(f"Room {room}: {outcome(episodes, room)}")
     return chart
 
 
 def learning_chart(policy: Policy) -> Chart:
-    """How often the policy succeeded as its training went on."""
-    history = policy.history_.dropna()
+    """The policy's reward as its training went on."""
+    reward = policy.history_["reward"]
     chart = Chart(
-        "The share of episodes in which the robot reached all three boxes, in each round of training. It starts "
-        f"at {history['success'].iloc[0]:.2f} and ends at {history['success'].iloc[-1]:.2f}.",
+        f"The mean reward of a step, in each round of training. It goes from {reward.iloc[0]:.3f} to "
+        f"{reward.iloc[-1]:.3f}.",
         height=2.6,
     )
     ax = chart.add_subplot()
-    ax.plot(history["steps"] / 1000, history["success"], "o-", color=INK, markersize=3)
-    ax.set(xlabel="steps taken in training (thousands)", ylabel="rooms solved", ylim=(-0.04, 1.04))
+    ax.plot(policy.history_["steps"] / 1000, reward, "o-", color=INK, markersize=3)
+    ax.set(xlabel="steps taken in training (thousands)", ylabel="reward per step")
     return chart
 
 

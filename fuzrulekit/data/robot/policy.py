@@ -22,22 +22,18 @@ class Policy:
     Attributes
     ----------
     classes_ : the actions, sorted, as the columns of `predict_proba`.
-    history_ : for each round of training, the `steps` taken so far, and the share of the episodes that ended
-        in it that were a `success`. Actions are drawn by chance while training.
+    history_ : for each round of training, the `steps` taken so far, and the mean `reward` of a step.
 
-    >>> untrained = Policy(ppo.new_actor(np.random.default_rng(0)), outcomes=[])
+    >>> untrained = Policy(ppo.new_actor(np.random.default_rng(0)), rewards=[])
     >>> untrained.predict_proba(np.zeros((1, 18))).tolist()
     [[0.25, 0.25, 0.25, 0.25]]
     """
 
-    def __init__(self, actor: Network, outcomes: list[list[bool]]) -> None:
+    def __init__(self, actor: Network, rewards: list[float]) -> None:
         self._actor = actor
         self.classes_ = np.array(sorted(ACTIONS), dtype=object)
-        rounds = pd.RangeIndex(1, len(outcomes) + 1, name="round")
-        success = [np.mean(ended) if ended else np.nan for ended in outcomes]
-        self.history_ = pd.DataFrame(
-            {"steps": rounds * ppo.N_ROOMS * ppo.HORIZON, "success": success}, rounds
-        )
+        rounds = pd.RangeIndex(1, len(rewards) + 1, name="round")
+        self.history_ = pd.DataFrame({"steps": rounds * ppo.N_ROOMS * ppo.HORIZON, "reward": rewards}, rounds)
 
     def predict_proba(self, X: Any) -> Array:
         """The chance that the policy gives each action, for each row of the 18 features."""

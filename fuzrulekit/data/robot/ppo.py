@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...neural import Adam, Array, Network, softmax
-from .room import ACTIONS, COLOURS, FEATURES, Rooms
+from .room import ACTIONS, FEATURES, Rooms
 
 N_ROOMS, HORIZON = 128, 64
 DISCOUNT, LAMBDA = 0.95, 0.95
@@ -42,16 +42,15 @@ def advantages(rewards: Array, values: Array, ended: Array) -> Array:
     return result
 
 
-def explore(rooms: Rooms, actor: Network, critic: Network) -> tuple[Experience, list[bool]]:
-    """Act by chance for one round. Also say, of each episode that ended, if it succeeded."""
-    steps, outcomes = [], []
+def explore(rooms: Rooms, actor: Network, critic: Network) -> tuple[Experience, float]:
+    """Act by chance for one round. Also give the mean reward of a step."""
+    steps = []
     for _ in range(HORIZON):
         seen = rooms.observe().T.astype(np.float32)
         p = softmax(actor(seen))
         actions = (rooms.rng.random(N_ROOMS) > p.cumsum(axis=0)[:-1]).sum(axis=0)
         rewards, ended = rooms.step(actions)
         steps.append((seen.T, actions, p[actions, np.arange(N_ROOMS)], rewards, ended))
-        outcomes += (rooms.found[ended] == len(COLOURS)).tolist()
         rooms.reset(np.flatnonzero(ended))
     views, actions, chances, rewards, ended = map(np.array, zip(*steps, strict=True))
     seen = np.vstack([*views, rooms.observe()], dtype=np.float32).T
@@ -60,7 +59,7 @@ def explore(rooms: Rooms, actor: Network, critic: Network) -> tuple[Experience, 
     standardised = (gain - gain.mean()) / (gain.std() + 1e-8)
     targets = gain + values[:-1].ravel()
     experience = seen[:, :-N_ROOMS], actions.ravel(), chances.ravel(), standardised, targets
-    return Experience(*experience), outcomes
+    return Experience(*experience), float(rewards.mean())
 
 
 def policy_gradient(logits: Array, batch: Experience) -> Array:
@@ -80,15 +79,15 @@ def value_gradient(values: Array, batch: Experience) -> Array:
     return 2 * (values - batch.value_targets) / values.size
 
 
-def train(actor: Network, n_rounds: int, rng: np.random.Generator) -> Iterator[list[bool]]:
-    """Improve the actor in place, and yield the outcomes of each round's episodes."""
+def train(actor: Network, n_rounds: int, rng: np.random.Generator) -> Iterator[float]:
+    """Improve the actor in place, and yield each round's mean reward."""
     rooms, critic = Rooms(N_ROOMS, rng), new_network(1, rng)
     learners = [
         (actor, Adam(actor.parameters), policy_gradient),
         (critic, Adam(critic.parameters), value_gradient),
     ]
     for round_ in range(n_rounds):
-        experience, outcomes = explore(rooms, actor, critic)
+        experience, reward = explore(rooms, actor, critic)
         for _ in range(N_EPOCHS):
             for steps in rng.permutation(N_ROOMS * HORIZON).reshape(-1, BATCH):
                 batch = Experience(*(part[..., steps] for part in experience))
@@ -98,7 +97,7 @@ def train(actor: Network, n_rounds: int, rng: np.random.Generator) -> Iterator[l
                     length = sum(float(np.vdot(g, g)) for g in gradients) ** 0.5
                     shrink = LONGEST_GRADIENT / max(length, LONGEST_GRADIENT)
                     adam.step([shrink * g for g in gradients], RATE * (1 - round_ / n_rounds))
-        yield outcomes
+        yield reward
 
 
 def new_actor(rng: np.random.Generator) -> Network:

@@ -48,7 +48,7 @@ class FuzzyNetwork:
         if inference == "product":
             self.unit, self.widest = ProductUnit(), 10.0
         else:
-            learned = {"tsk": TSKUnit, "mlp": MLPUnit}[inference]
+            learned = TSKUnit if inference == "tsk" else MLPUnit
             self.unit, self.widest = learned(len(x), rng, dtype), 0.1
             widths[:] = self.widest
         self.centres = centres.T[..., None].astype(dtype, order="C")

@@ -1,0 +1,96 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.base import BaseEstimator
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import StratifiedKFold
+from sklearn.naive_bayes import GaussianNB
+
+import fuzrulekit as frk
+from fuzrulekit.comparison.noise import add_noise
+
+IRIS = frk.load_dataset("iris")
+
+
+@settings(max_examples=30, deadline=None)
+@given(st.integers(2, 20), st.integers(1, 5), st.floats(0, 1))
+def test_exactly_the_share_of_cells_is_disturbed(n_rows, n_columns, share):
+    clean = np.arange(n_rows * n_columns).reshape(n_rows, n_columns)
+    clean.flags.writeable = False
+    assert (add_noise(clean, share, 0) != clean).sum() == round(share * clean.size)
+
+
+def test_the_noise_is_added_unclipped_and_follows_each_columns_range():
+    clean = pd.DataFrame({"unit": np.linspace(-1, 1, 20_000), "wide": np.linspace(0, 200, 20_000)})
+    noisy = add_noise(clean, 1, 0)
+    assert (noisy - clean).std().tolist() == pytest.approx([0.8, 80], rel=0.02)
+    assert noisy["unit"].max() > 2
+
+
+def test_categories_gaps_names_and_the_index_survive():
+    clean = frk.load_dataset("penguins").X.rename(columns={"island": 7}).set_axis([0] * 344)
+    before = clean.copy()
+    noisy = add_noise(clean, 0.5, 0)
+    pd.testing.assert_frame_equal(clean, before)
+    pd.testing.assert_frame_equal(noisy.isna(), clean.isna())
+    assert set(noisy[7]) == set(clean[7])
+    assert 0.2 < (noisy[7] != clean[7]).mean() < 0.4
+
+
+def test_every_estimator_trains_on_the_same_noisy_rows_and_is_scored_on_clean_ones():
+    trained, scored = [], []
+
+    class Spy(BaseEstimator):
+        def fit(self, X, y):
+            trained.append(X.to_numpy())
+            return self
+
+        def score(self, X, y):
+            scored.append(X.to_numpy())
+            return 0.5
+
+    scores = frk.noise_protocol({"a": Spy(), "b": Spy()}, IRIS.X, IRIS.y, 0.25)
+    assert scores[["method", "fold"]].to_numpy().tolist() == [[m, f] for f in range(5) for m in "ab"]
+    X = IRIS.X.to_numpy()
+    for fold, (train, test) in enumerate(StratifiedKFold(5, shuffle=True, random_state=0).split(X, IRIS.y)):
+        scaled = 2 * (X - X[train].min(axis=0)) / np.ptp(X[train], axis=0) - 1
+        assert np.array_equal(trained[2 * fold], trained[2 * fold + 1])
+        assert np.mean(~np.isclose(trained[2 * fold], scaled[train])) == 0.25
+        assert scored[2 * fold] == pytest.approx(scaled[test])
+
+
+def test_a_regressor_is_scored_by_r_squared():
+    scores = frk.noise_protocol(LinearRegression(), IRIS.X, IRIS.X.sum(axis=1), [0, 1], cv=2)
+    clean, noisy = scores.groupby("share")["score"].mean()
+    assert clean == pytest.approx(1)
+    assert noisy < 0.95
+
+
+def test_a_table_with_categories_and_gaps_needs_no_preparation():
+    penguins = frk.load_dataset("penguins")
+    rfnn = frk.RFNNClassifier(scale=False, n_steps=60, random_state=0)
+    assert frk.noise_protocol(rfnn, penguins.X, penguins.y, 0.2, cv=2)["score"].min() > 0.85
+    assert not hasattr(rfnn, "rules_")
+
+
+def test_a_class_too_small_for_the_folds_is_named():
+    with pytest.warns(UserWarning, match="virginica"):
+        frk.noise_protocol(GaussianNB(), IRIS.X[:103], IRIS.y[:103])
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"shares": 50}, "from 0 to 1"),
+        ({"shares": []}, "at least one share"),
+        ({"estimators": "RFNN"}, "fit and score"),
+        ({"cv": 1}, "cv"),
+        ({"y": IRIS.y[:9]}, "rows"),
+        ({"random_state": -1}, "random_state"),
+    ],
+)
+def test_bad_input_is_named(changes, cause):
+    with pytest.raises(ValueError, match=cause):
+        frk.noise_protocol(**{"estimators": GaussianNB(), "X": IRIS.X, "y": IRIS.y} | changes)
