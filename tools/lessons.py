@@ -54,7 +54,13 @@ def run(notebook: NotebookNode, *, last_cell: str = "") -> NotebookNode:
             nbformat.v4.new_code_cell(f"import sys; sys.path.append({str(ROOT)!r})\n{last_cell}")
         )
     with tempfile.TemporaryDirectory() as folder:
-        client = NotebookClient(notebook, timeout=900, record_timing=False, store_widget_state=False)
+        client = NotebookClient(
+            notebook,
+            timeout=900,
+            record_timing=False,
+            store_widget_state=False,
+            extra_arguments=["--log-level=ERROR"],
+        )
         return client.execute(cwd=folder, env={**os.environ, "TQDM_DISABLE": "1"})
 
 

@@ -9,6 +9,8 @@ from pathlib import Path
 from ..bundled import NOTEBOOKS
 
 LOOPBACK = "127.0.0.1"
+# By default, a widget's upload of over 10 MB is dropped without a word.
+_ROOM_FOR_UPLOADS = {"websocket_max_message_size": 210_000_000}
 
 
 def lessons() -> list[Path]:
@@ -33,6 +35,7 @@ def open_lab(folder: Path, options: Sequence[str]) -> None:
             f"--ip={LOOPBACK}",
             f"--ServerApp.root_dir={folder.resolve()}",
             f"--LabApp.default_url=/lab/tree/{lessons()[0].name}",
+            f"--ServerApp.tornado_settings={_ROOM_FOR_UPLOADS}",
             # Containers often have no other user, and Jupyter would refuse to start there.
             *(["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
             *options,
@@ -53,7 +56,15 @@ def present(lesson: str, options: Sequence[str]) -> None:
             f"There is no lesson {lesson!r}. Choose from {', '.join(p.stem for p in lessons())}."
         )
     use_this_python()
-    Voila.launch_instance([str(path), f"--Voila.ip={LOOPBACK}", "--token", *options])
+    Voila.launch_instance(
+        [
+            str(path),
+            f"--Voila.ip={LOOPBACK}",
+            "--token",
+            f"--Voila.tornado_settings={_ROOM_FOR_UPLOADS}",
+            *options,
+        ]
+    )
 
 
 def use_this_python() -> None:

@@ -1,0 +1,18 @@
+"""Solutions to lesson 00, and a plausible mistake for each exercise."""
+
+import fuzrulekit as frk
+
+X_train, X_test, y_train, y_test = frk.load_dataset("spambase").split()
+fuzred = frk.FuzRED(frk.train_black_box(X_train, y_train), selection="compact", random_state=0).fit(X_train)
+shorter = [fuzred.with_settings(max_rules=length) for length in range(1, 8)]
+
+SOLUTIONS = {
+    "00.1": (2 / 5, 4 / 5),
+    "00.2": lambda rules, model, X: (rules.predict(X) == model.predict(X)).mean(),
+    "00.3": next(explainer for explainer in shorter if explainer.fidelity(X_test) >= 0.88),
+}
+MISTAKES = {
+    "00.1": (4 / 5, 2 / 5),
+    "00.2": lambda rules, model, X: (rules.predict(X) == model.predict(X)).sum(),
+    "00.3": shorter[0],
+}

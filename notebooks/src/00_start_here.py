@@ -1,0 +1,155 @@
+# %% [markdown]
+# # 00 · What do these methods say about one email?
+#
+# A neural network has put an email in the spam folder. *Why?* Its thousand or so weights will not tell you. This
+# course is about methods that answer with **rules**: IF–THEN sentences that a person can read and dispute.
+#
+# **You will be able to** read two kinds of explanation, and tell how far to trust them. **Time:** five minutes,
+# and ten more for the exercises. **To begin,** choose *Run ▸ Run All Cells*. That wakes the controls.
+
+# %%
+import fuzrulekit as frk
+from fuzrulekit.course import check, hint
+from fuzrulekit.widgets.comparison import one_row
+from fuzrulekit.widgets.start import explain_an_email
+
+# %% [markdown]
+# ## 1. A model that gives no reasons
+#
+# Our table has a **row** for each email. Its **columns** say how often the email uses certain words. Its
+# **class**, the thing to predict, is *spam* or *nonspam*.
+
+# %%
+spam = frk.load_dataset("spambase")
+spam.card
+
+# %% [markdown]
+# We train a network on two thirds of the emails, and keep the rest to test it. From here on it is **the model**.
+
+# %%
+X_train, X_test, y_train, y_test = spam.split()
+model = frk.train_black_box(X_train, y_train, hidden=(12, 12, 12), random_state=0)
+print(
+    f"The model is right on {model.score(X_test, y_test):.1%} of {len(X_test):,} emails that it has not seen."
+)
+
+# %% [markdown]
+# ## 2. Two explanations, side by side
+#
+# An **explainer** questions the model and writes rules about its answers. Here are two.
+#
+# - **FuzRED** writes one short list for *all* emails. Its rules use words such as *High*, which can be partly true.
+#   A rule **fires** when its IF part is at least half true, and the first rule that fires decides.
+# - **Anchors** writes a new rule for *each* email: a few facts about it that are enough to pin the model's answer.
+
+# %%
+fuzred = frk.FuzRED(model, selection="compact", random_state=0).fit(X_train)
+anchors = frk.Anchors(model, n_rows=0, random_state=0).fit(X_train)
+
+# %% [markdown]
+# **Predict, then try.** These emails went to George, at the company HP. Will this one still count as spam if you
+# slip in the word *hp*? Drag its share up. Do the model and FuzRED change their minds at the same point?
+
+# %%
+explain_an_email(fuzred, anchors, X_test, y_test, email=5)
+
+# %% [markdown]
+# ## 3. How far can you trust the rules?
+#
+# Here is FuzRED's whole list. A rule's *support* is the share of training emails that it describes correctly, and
+# its *confidence* is how often the model agrees with it where it fires.
+
+# %%
+fuzred.rules_
+
+# %% [markdown]
+# Look for *hp* and *george*. The model has learned whose mailbox this is, so it would be a poor filter for yours.
+# Its test score could never have told you that.
+#
+# But the rules are a summary, and summaries err. Two measures run through the whole course:
+#
+# - **fidelity** is how often the rules agree with *the model*;
+# - **accuracy** is how often they agree with *the true labels*.
+
+# %%
+print(
+    f"On the test emails: fidelity {fuzred.fidelity(X_test):.1%}, accuracy {fuzred.score(X_test, y_test):.1%}"
+)
+
+# %% [markdown]
+# Wherever fidelity fails, the rules give a convincing reason for an answer that the model did not give.
+#
+# ## 4. Every method, on one email
+#
+# A **learner** needs no model: it makes its rules straight from the true labels. The course has both kinds.
+#
+# | method | kind | how it gets its rules | lesson |
+# | --- | --- | --- | --- |
+# | DFR | learner | each row proposes a rule | [02](02_dfr.ipynb) |
+# | SUCRAGE | learner | cuts the columns into ranges, and softens their borders | [03](03_sucrage.ipynb) |
+# | Fuzzy tree, PAES-RCS | learners | a tree proposes rules, and evolution trims them | [04](04_paes_rcs.ipynb) |
+# | iDRF-1, -2, -3 | explainers | read them out of the network's weights | [05](05_idrf.ipynb) |
+# | Anchors | explainer | searches for what pins one answer | [06](06_anchors.ipynb) |
+# | FuzRED | explainer | mines the model's answers | [07](07_fuzred.ipynb), [08](08_robot.ipynb) |
+# | RFNN | learner | is a network built in the shape of rules | [09](09_rfnn.ipynb) |
+#
+# To keep the wait short, they get only 500 training emails here. So this is a glimpse, and not a contest.
+
+# %%
+few = slice(500)
+fitted = frk.fit_methods(frk.all_methods(), X_train[few], y_train[few], model=model)
+
+# %% [markdown]
+# **Predict, then try.** When two methods give the same verdict, will they give the same reason?
+
+# %%
+one_row(fitted, X_test, y_test, row=5)
+
+# %% [markdown]
+# ## 5. Exercises
+#
+# Replace each `...` and run the cell. It tells you whether you are right. If you are stuck, ask for a hint:
+
+# %%
+hint("00.1")
+
+# %% [markdown]
+# **00.1** Here are five emails (S is spam, N is nonspam). What are the rules' accuracy and fidelity, from 0 to 1?
+#
+# | email | 1 | 2 | 3 | 4 | 5 |
+# | --- | --- | --- | --- | --- | --- |
+# | true label | S | S | S | N | N |
+# | the model | S | S | N | N | S |
+# | the rules | S | S | N | S | S |
+
+# %%
+accuracy, fidelity = ..., ...
+check("00.1", (accuracy, fidelity))
+
+# %% [markdown]
+# **00.2** Write the measure yourself, using `rules.predict(X)` and `model.predict(X)`.
+
+
+# %%
+def fidelity_of(rules, model, X):
+    return ...
+
+
+check("00.2", fidelity_of)
+
+# %% [markdown]
+# **00.3** `fuzred.with_settings(max_rules=2)` gives a shorter list. Find one with at most 7 rules whose fidelity on
+# the test emails is still 0.88 or more.
+
+# %%
+shorter = ...
+check("00.3", shorter)
+
+# %% [markdown]
+# ### For a reading group
+#
+# 1. Your email was blocked. Which explanation would you want, and which would the filter's owner want?
+# 2. Can rules be more accurate than the model that they explain? Would that make them a better explanation?
+#
+# **Next:** [lesson 01](01_fuzzy_rules.ipynb) shows what *partly true* means. In a hurry? [Lesson 10](10_side_by_side.ipynb)
+# compares the methods fairly, and [lesson 11](11_your_own_data.ipynb) runs them on a file of yours.
