@@ -71,6 +71,8 @@ def _read_header(lines: Iterator[tuple[int, str]], table: RawTable) -> tuple[lis
                 f"{keyword}s names {shown(unknown)}, but its columns are {listed(names)}. Correct it."
             )
         chosen += found
+    if table.inputs and not table.outputs:  # KEEL then takes the other columns as outputs
+        table.outputs += reversed([name for name in names if name not in table.inputs])
     return names, number
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from .numbers import looks_like_number
 from .raw import RawTable, Row, TableError, check_size, gathered
-from .source import lines_of
+from .source import MAX_LINE, lines_of
 
 # In order of preference. A file of semicolons may hold commas in every row, but seldom the other way round.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
@@ -29,7 +29,7 @@ def read_delimited(text: str, separator: str | None, skip_rows: int, table: RawT
     if hint := re.match(r'"?sep=(.)"?[,;\t]*\n', text[start : start + 1000]):  # Excel's own convention
         separator, start, skip_rows = separator or hint[1], start + hint.end(), skip_rows + 1
     text = text[start:]
-    sample = text[: text.find("\n", _SAMPLE_CHARACTERS) + 1 or None]
+    sample = text[: min(text.find("\n", _SAMPLE_CHARACTERS) + 1 or len(text), MAX_LINE + 1)]
     table.separator = separator or _choose(sample)
     check_size(text.count("\n"), _fit(sample, table.separator).width)
     table.notes.append(f"Columns are separated by {SEPARATORS.get(table.separator, repr(table.separator))}.")

@@ -82,10 +82,12 @@ def gives_away(column: pd.Series, y: pd.Series, task: Task) -> bool:
     return len(different) <= len(values) / 10
 
 
-def about_column(column: pd.Series, y: pd.Series, task: Task) -> Iterator[str]:
+def about_column(column: pd.Series, y: pd.Series, task: Task, table: RawTable) -> Iterator[str]:
     """Warnings about a column that is kept."""
     name, values = str(column.name), column.dropna()
-    if _numbers_the_rows(values) or _ID_NAME.fullmatch(name):
+    if reason := why_unusable(column, table):
+        yield f"Column {shown(name)} was kept, though {reason}."
+    elif _numbers_the_rows(values) or _ID_NAME.fullmatch(name):
         yield f"Column {shown(name)} may be an identifier or a row number. If so, leave it out with columns=."
     if gives_away(column, y, task):
         yield (

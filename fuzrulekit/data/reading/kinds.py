@@ -1,7 +1,6 @@
 """Whether a column holds numbers or categories, and the values that its cells then have."""
 
 import re
-import unicodedata
 from collections.abc import Collection
 from functools import cached_property
 from typing import Any
@@ -10,87 +9,11 @@ import numpy as np
 import pandas as pd
 
 from ...columns import Floats, holds_numbers
-from .numbers import GAPS, as_number, is_gap, split_unit
+from .cells import FEW, Cells, cleaned
+from .numbers import GAPS, as_number
 from .raw import RawTable, TableError, counted, listed, shown
 
-# With more different numbers than this, a column measures something. With fewer, it may hold grades: 1, 2, 3+.
-_FEW = 10
 _INFINITE = re.compile(r"[-+]?(inf|infinity|∞)", re.IGNORECASE)
-
-
-class Cells:
-    """A column of text. Each different cell is judged once: `codes` indexes `texts`."""
-
-    def __init__(self, name: str, column: pd.Series, missing: Collection[str]) -> None:
-        self.name, self.index = name, column.index
-        self.codes, self.written = pd.factorize(column.to_numpy(dtype=object))
-        self.texts = np.array([_cleaned(text) for text in self.written], dtype=object)
-        self.is_missing = np.array([text in missing for text in self.texts], dtype=bool)
-
-    @cached_property
-    def _plain(self) -> Floats | None:
-        """The usual case, done quickly: every cell is a number as Python writes one, or one of the usual gaps."""
-        texts = np.where([text in GAPS for text in self.texts], "nan", self.texts)
-        try:
-            numbers = texts.astype(float)
-        except ValueError:
-            return None
-        return None if "_" in "".join(texts) else np.where(np.isinf(numbers), np.nan, numbers)
-
-    @cached_property
-    def is_gap(self) -> np.ndarray:
-        """Which texts would be gaps, were this a column of numbers."""
-        gaps = self.is_missing.copy()
-        doubtful = np.arange(len(gaps)) if self._plain is None else np.flatnonzero(np.isnan(self._plain))
-        gaps[doubtful] |= np.array([is_gap(text) for text in self.texts[doubtful]], dtype=bool)
-        return gaps
-
-    @cached_property
-    def _parts(self) -> tuple[list[str], str]:
-        """Each text's digits, and the unit that they share. With no shared unit, a cell with one is a word."""
-        parts = [
-            ("", "") if gap else split_unit(text) for text, gap in zip(self.texts, self.is_gap, strict=True)
-        ]
-        units = [unit for digits, unit in parts if digits]
-        unit = max(dict.fromkeys(units[:50]), key=units.count, default="")
-        are_labels = (
-            unit.isalpha() and len(units) <= _FEW and all(d.isdecimal() for d, _ in parts if d)
-        )  # 3G, 4G
-        unit = "" if are_labels else unit
-        return [digits if own == unit else "" for digits, own in parts], unit
-
-    @property
-    def unit(self) -> str:
-        return "" if self._plain is not None else self._parts[1]
-
-    def numbers(self, decimal: str) -> Floats:
-        """Each text as a number under this decimal mark, or NaN."""
-        if decimal == "." and self._plain is not None:
-            return np.where(self.is_gap, np.nan, self._plain)
-        return np.array([as_number(digits, decimal) for digits in self._parts[0]], dtype=float)
-
-    @cached_property
-    def marks(self) -> str:
-        """The decimal mark that the column shows: "." or ","; both where it could be either; or none."""
-        joined = "\n".join(self.texts[~self.is_gap])
-        if "," not in joined:
-            if "." not in joined or np.isnan(self.numbers(".")).mean() > 0.5:
-                return ""
-            # A point could mark thousands only if three digits follow it, and one to three come before.
-            if re.search(r"(?m)\.(?!\d{3}(?!\d))|(?:^|[^\d.])0?\.|\d{4}\.", joined):
-                return "."
-        point, comma = self.numbers("."), self.numbers(",")
-        with_point, with_comma = np.isfinite(point).sum(), np.isfinite(comma).sum()
-        if max(with_point, with_comma) <= (~self.is_gap).sum() / 2 or np.array_equal(
-            point, comma, equal_nan=True
-        ):
-            return ""
-        if with_point == with_comma and np.array_equal(np.isnan(point), np.isnan(comma)):
-            return ".,"
-        return "." if with_point >= with_comma else ","
-
-    def rows_with(self, chosen: np.ndarray) -> list[Any]:
-        return list(self.index[chosen[self.codes]])
 
 
 class Typist:
@@ -152,30 +75,33 @@ class Typist:
 
     def _decimal_for(self, cells: Cells) -> str:
         """The user's decimal mark, or the column's own, or else that of the other columns."""
-        mark = self.decimal or cells.marks or "."
+        mark = self.decimal or ("." if cells.name in self.table.numbers else cells.marks) or "."
         if mark == ".,":
-            has_commas = any("," in text for text in cells.texts)
-            if not has_commas and not self.table.separator:  # a workbook, a DataFrame, KEEL or ARFF
-                return "."
-            if len(self._table_marks) == 1:
-                mark = next(iter(self._table_marks))
-            elif not has_commas and self.table.separator != ";":
-                return "."
-            else:
-                either = np.array([bool(re.search(r"\d[.,]\d", text)) for text in cells.texts])
-                example = cells.texts[either][0]
-                raise TableError(
-                    f"{shown(example)} in column {shown(cells.name)}, {self.table.at(cells.rows_with(either)[:1])}, "
-                    "could have decimals or be in the thousands. Pass decimal='.' or decimal=',' to say which "
-                    "mark comes before decimals."
-                )
-            if has_commas == (mark == "."):
-                sign = "comma" if has_commas else "point"
-                self._remark(
-                    f"A {sign} was read as marking thousands in {{}}. decimal= overrules that.", cells.name
-                )
+            mark = self._settle(cells)
         if mark == "," and cells.marks:
             self._remark("Numbers have a decimal comma in {}.", cells.name)
+        return mark
+
+    def _settle(self, cells: Cells) -> str:
+        """For a column such as 1.250, 3.400, which could be read either way."""
+        sign = "," if any("," in text for text in cells.texts) else "."
+        shown_elsewhere = self._table_marks
+        if len(shown_elsewhere) == 1:
+            (mark,) = shown_elsewhere
+        elif sign == "." and (
+            self.table.separator == "," or not (shown_elsewhere or self.table.separator == ";")
+        ):
+            mark = "."
+        else:
+            either = np.array([bool(re.search(r"\d[.,]\d", text)) for text in cells.texts])
+            raise TableError(
+                f"{shown(cells.texts[either][0])} in column {shown(cells.name)}, "
+                f"{self.table.at(cells.rows_with(either)[:1])}, could have decimals or be in the thousands. "
+                "Pass decimal='.' or decimal=',' to say which mark comes before decimals."
+            )
+        if sign != mark or not shown_elsewhere:
+            role = "decimals" if sign == mark else "thousands"
+            self._remark(f"{sign!r} was read as marking {role} in {{}}. decimal= overrules that.", cells.name)
         return mark
 
     @cached_property
@@ -198,7 +124,7 @@ class Typist:
                 )
                 return False
             return True
-        measures = len(found) > _FEW or (len(found) > 2 and bool((found % 1).any()))
+        measures = len(found) > FEW or (len(found) > 2 and bool((found % 1).any()))
         if measures and len(words) <= max(2, len(found) / 10):
             return True
         if len(found) >= len(words):
@@ -229,9 +155,10 @@ class Typist:
         if len(set(found)) < len(found):
             twins = cells.written[~gaps][pd.Series(found).duplicated(keep=False).to_numpy()]
             self.table.warnings.append(
-                f"In {shown(cells.name)}, labels that differ only in spaces or invisible signs were merged: {listed(list(twins))}."
+                f"In {shown(cells.name)}, labels that differ only in spaces or invisible signs were merged: "
+                f"{listed(list(twins))}."
             )
-        if declared and (unknown := sorted(set(found) - {_cleaned(text) for text in declared})):
+        if declared and (unknown := sorted(set(found) - {cleaned(text) for text in declared})):
             self.table.warnings.append(
                 f"Column {shown(cells.name)} holds {listed(unknown)}, which its header lacks."
             )
@@ -273,10 +200,3 @@ def whole_if_possible(numbers: pd.Series) -> pd.Series:
 def _is_typed(column: pd.Series) -> bool:
     kind = pd.api.types.infer_dtype(column, skipna=True)
     return kind in ("boolean", "categorical") or (kind != "string" and holds_numbers(column))
-
-
-def _cleaned(text: str) -> str:
-    """Without the spaces around it, invisible signs, or the second way of writing an accent."""
-    if not (text.isascii() and text.isprintable()):
-        text = unicodedata.normalize("NFC", re.sub("[\0\x1a\u200b\ufeff]", "", text)).replace("\xa0", " ")
-    return text.strip()

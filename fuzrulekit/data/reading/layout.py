@@ -63,17 +63,21 @@ class _Shape:
         self.width = max(widths, key=lambda width: (widths[width], width))
         sample = [cells for cells in lower if len(cells) == self.width]
         self.usual = sorted(sum(map(bool, cells)) for cells in sample)[len(sample) // 2]
-        self.numeric = set()
+        self.numeric: dict[int, bool] = {}  # for each column of numbers, whether they come with a unit
         for position, column in enumerate(zip(*sample, strict=True)):
             values = [cell for cell in column if not is_gap(cell)]
             if sum(map(looks_like_number, values)) > len(values) / 2:
-                self.numeric.add(position)
+                self.numeric[position] = any(split_unit(value)[1] for value in values)
 
     def tally(self, cells: list[str]) -> tuple[int, int]:
         """How many numbers and how many words a row has in the columns of numbers."""
-        values = [cell.strip() for position, cell in enumerate(cells) if position in self.numeric]
-        numbers = sum(map(looks_like_number, values))
-        return numbers, sum(not is_gap(value) for value in values) - numbers
+        values = {
+            p: cell.strip() for p, cell in enumerate(cells) if p in self.numeric and not is_gap(cell.strip())
+        }
+        numbers = sum(
+            looks_like_number(v) and (self.numeric[p] or not split_unit(v)[1]) for p, v in values.items()
+        )
+        return numbers, len(values) - numbers
 
     def start(self, target: object) -> tuple[int, bool]:
         """The index of the table's first row, and whether that is a header."""
@@ -88,6 +92,7 @@ class _Shape:
             while start and len(self.top[start - 1]) == self.width and self._is_sparse_data(start - 1):
                 start -= 1
             return start, self._names_columns(start, target)
+        above = [index for index in above if not self._recurring(index)] or above
         # The header has the most different names: more than group titles or units. An empty line ends a preamble.
         breaks = [b for a, b in pairwise(above) if self.rows[b].line - self.rows[a].line > 1]
         block = [index for index in above if index >= max(breaks, default=0)]
@@ -113,7 +118,7 @@ class _Shape:
         numbers, words = self.tally(cells)
         if numbers or words:
             return numbers >= words and len(cells) >= self.width
-        return self._recurring(index) >= len(cells) / 2
+        return max(self._recurring(index), sum(cell in GAPS - {""} for cell in cells)) >= len(cells) / 2
 
     def _is_sparse_data(self, index: int) -> bool:
         numbers, words = self.tally(self.top[index])
@@ -137,12 +142,14 @@ class _Shape:
             return False
         if self.tally(cells)[1] or (isinstance(target, str) and target in cells) or len(self.top) == 1:
             return True
+        lower = self.top[index + 1 :]
+        could_be_chance = len(cells) < 6 and all(len(cell) < 3 for row in [cells, *lower] for cell in row)
         if len(cells) == self.width - 1 or (
-            _counts_up(cells) and not any(map(_counts_up, self.top[index + 1 :]))
+            _counts_up(cells) and not (could_be_chance or any(map(_counts_up, lower)))
         ):
             return True
         strangers = []  # for each column of a few repeated words: is the first row's word one of a kind?
-        for position in set(range(min(self.width, len(cells)))) - self.numeric:
+        for position in set(range(min(self.width, len(cells)))) - self.numeric.keys():
             below = Counter(
                 row.cells[position].strip() for row in self.rows[index + 1 :] if len(row.cells) > position
             )
@@ -262,7 +269,7 @@ def _trim_margins(table: RawTable) -> None:
     names = table.names
     for side in (-1, 0):
         while names and names[side] in table.unnamed and not "".join(table.cells[names[side]]).strip():
-            del names[side]
+            table.unnamed.remove(names.pop(side))
     if len(names) < table.cells.shape[1]:
         table.notes.append(
             f"Skipped {counted(table.cells.shape[1] - len(names), 'empty column')} beside the table."

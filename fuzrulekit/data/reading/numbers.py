@@ -55,8 +55,10 @@ def split_unit(text: str) -> tuple[str, str]:
     """The digits and the unit of a cell such as "-$1,200" or "39.1 mm". A word gives two blanks."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-").replace("’", "'")
-    if text.startswith("(") and text.endswith(")") and re.search(_CURRENCY, text):  # an accountant's minus
-        text = "-" + text[1:-1]
+    if text.endswith((")", "-")) and (
+        owed := re.fullmatch(r"\((.{2,})\)|(.+)-", text)
+    ):  # an accountant's minus
+        text = "-" + (owed[1] or owed[2])
     parts = _WITH_UNIT.fullmatch(text) if len(text) < 100 else None
     return (parts["sign"] + parts["digits"], parts["before"] + (parts["after"] or "")) if parts else ("", "")
 

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -38,6 +39,7 @@ class RawTable:
     place: str = "line"  # what a message calls a row of the source
     is_frame: bool = False
     separator: str = ""
+    sheet: str = ""
     sheets: list[str] = field(default_factory=list)
     unnamed: set[str] = field(default_factory=set)
     groups: dict[str, str] = field(default_factory=dict)  # a column's title in the row above the header
@@ -125,7 +127,7 @@ def gathered(rows: Iterable[Row]) -> list[Row]:
 
 def folded(text: str) -> str:
     """What is left of a name or a label without its case, its spacing and a closing full stop."""
-    return re.sub(r"[\s_]+", "", text.casefold()).removesuffix(".")
+    return re.sub(r"[\s_]+", "", unicodedata.normalize("NFKC", text).casefold()).removesuffix(".")
 
 
 def shown(value: Any) -> str:

@@ -1,6 +1,5 @@
 """`read_table`: open a source, then choose its target and columns and write its card."""
 
-import codecs
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -149,7 +148,7 @@ def interpret(
         X = _without_unusable(X, y, task, table)
     table.warnings += doubts.about_target(y, task)
     for _, column in X.items():
-        table.warnings += doubts.about_column(column, y, task)
+        table.warnings += doubts.about_column(column, y, task, table)
     if not table.is_frame:
         X, y = X.reset_index(drop=True), y.reset_index(drop=True)
     return Dataset.of(table.name, X, y, task, notes=table.notes, warnings=table.warnings)
@@ -187,7 +186,7 @@ def _read_target(
     if task is None and not is_declared:
         other = "regression" if chosen == "classification" else "classification"
         table.notes.append(
-            f"The target has {counted(y.nunique(), 'different number')}. task={other!r} is the other way to take it."
+            f"The target has {counted(y.nunique(), 'different number')}. task={other!r} takes it the other way."
         )
     y = whole_if_possible(y)
     if chosen == "classification" and y.dtype.kind != "i":
@@ -227,18 +226,15 @@ def _without_unusable(X: pd.DataFrame, y: pd.Series, task: Task, table: RawTable
         if name in outcomes:
             reason = "by their group titles they are outcomes like the target, and one gives it away"
         elif (reason := doubts.why_unusable(column, table)) and doubts.gives_away(column, y, task):
-            reason += ", and it gives the target away, since the rows are in the target's order"
+            reason += ", and it gives the target away"
         if reason:
             reasons.setdefault(reason, []).append(name)
     unusable = [name for names in reasons.values() for name in names]
-    keep_all = len(unusable) == X.shape[1]
+    if len(unusable) == X.shape[1]:
+        return X  # better a doubtful table than none, and each column gets its warning
     for reason, names in reasons.items():
-        table.warnings.append(
-            f"Kept {listed(names)} for want of other columns, though {reason}."
-            if keep_all
-            else f"Left out {listed(names, 12)}: {reason}. columns= overrules that."
-        )
-    return X if keep_all else X.drop(columns=unusable)
+        table.warnings.append(f"Left out {listed(names, 12)}: {reason}. columns= overrules that.")
+    return X.drop(columns=unusable)
 
 
 def _of_frame(frame: pd.DataFrame) -> RawTable:
@@ -267,7 +263,7 @@ def _require(holds: bool, argument: str, value: Any, allowed: str) -> None:
 
 def _is_encoding(name: str) -> bool:
     try:
-        return bool(codecs.lookup(name))
+        return bool("a".encode(name))
     except (LookupError, TypeError):
         return False
 

@@ -61,6 +61,10 @@ def text_of(content: bytes, encoding: str | None, table: RawTable) -> str:
         raise TableError(
             "It does not hold text. Save the table as CSV UTF-8 or .xlsx, or pass its encoding=."
         )
+    if decoded.contains_replacement_characters:
+        table.warnings.append(
+            "Some letters could not be read, and show as \ufffd. Pass the file's encoding=."
+        )
     if decoded.original_encoding not in ("utf-8", None):
         table.notes.append(
             f"The text was read as {decoded.original_encoding}. If letters look wrong, pass encoding=."

@@ -28,6 +28,7 @@ def read_workbook(content: bytes, sheet: str | int | None, skip_rows: int, table
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise
         raise TableError(f"It is not a whole .xlsx workbook ({error}). Save it again, or as CSV.") from error
+    table.sheet = page.title
     if others := [title for title in table.sheets if title != page.title]:
         table.notes.append(
             f"This is the sheet {shown(page.title)}. Pass sheet= for another: {listed(others, 12)}."
@@ -63,4 +64,6 @@ def _rows(page: Any, skip_rows: int) -> Iterator[Row]:
 def _text(value: Any) -> str:
     if isinstance(value, datetime.datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
+    if isinstance(value, float) and str(value)[-4:-3] == ".":
+        return f"{value}0"  # so that nobody takes 1.234 for a thousand and more
     return "" if value is None else str(value)

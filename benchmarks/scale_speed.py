@@ -1,0 +1,105 @@
+"""Each method's time and peak memory on shuttle and on a tenth of it. Arguments name the methods to run."""
+
+import json
+import os
+import resource
+import subprocess
+import sys
+import time
+import warnings
+from typing import Any
+
+import fuzrulekit as frk
+from fuzrulekit.comparison.entrants import all_methods, needs_model, ready_copy
+
+from .report import Report
+
+SHARES = (0.1, 1.0)
+WARM_UP_ROWS = 300
+# Ten times the rows may cost this much more: n log n, with room for the noise of short timings.
+ABOUT_LINEAR = 15
+READING = "read_table"
+
+
+def methods() -> dict[str, Any]:
+    regressors = {f"{name} (regression)": method for name, method in all_methods("regression").items()}
+    return all_methods("classification") | regressors
+
+
+def measure(name: str, share: float) -> dict[str, float]:
+    """Runs in a process of its own, so that the peak is this method's."""
+    shuttle = frk.load_dataset("shuttle")
+    X = shuttle.X.sample(frac=share, random_state=0)
+    y = shuttle.y[X.index]
+    if name == READING:
+        content = X.join(y).to_csv(index=False).encode()
+        frk.read_table(b"a,y\n1,p\n2,q\n")
+        timings = {"fit": timed(frk.read_table, content)}
+    else:
+        method = methods()[name]
+        task = "regression" if name.endswith("(regression)") else "classification"
+        if task == "regression":
+            X, y = X.iloc[:, 1:], X.iloc[:, 0]
+        # The same black box for both sizes, so that only the rows differ.
+        tenth = round(len(shuttle.X) * SHARES[0])
+        model = frk.train_black_box(X[:tenth], y[:tenth], task=task) if needs_model(method) else None
+        ready_copy(method, 0, model).fit(X[:WARM_UP_ROWS], y[:WARM_UP_ROWS]).predict(X[:2])
+        fitted = ready_copy(method, 0, model)
+        timings = {"fit": timed(fitted.fit, X, y), "predict": timed(fitted.predict, X)}
+        timings["rules"] = len(fitted.rules_)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return timings | {"MB": peak / (1e6 if sys.platform == "darwin" else 1e3)}
+
+
+def timed(job: Any, *arguments: Any) -> float:
+    started = time.perf_counter()
+    job(*arguments)
+    return time.perf_counter() - started
+
+
+def in_a_process(name: str, share: float) -> dict[str, float]:
+    command = [sys.executable, "-m", "benchmarks.scale_speed", "--measure", name, str(share)]
+    output = subprocess.check_output(command, env=os.environ | {"TQDM_DISABLE": "1"}, text=True)
+    return json.loads(output.splitlines()[-1])
+
+
+def compare_sizes(name: str) -> dict[str, Any]:
+    small, large = (in_a_process(name, share) for share in SHARES)
+    return {
+        "method": name,
+        "fit, 5,800 rows (s)": small["fit"],
+        "fit, 58,000 rows (s)": large["fit"],
+        "growth (×)": large["fit"] / small["fit"],
+        "predict, 5,800 (s)": small.get("predict"),
+        "predict, 58,000 (s)": large.get("predict"),
+        "rules": f"{small['rules']:,} → {large['rules']:,}" if "rules" in large else "",
+        "peak, 5,800 (MB)": f"{small['MB']:,.0f}",
+        "peak, 58,000 (MB)": round(large["MB"]),
+    }
+
+
+def main() -> None:
+    with Report(__file__, "Time and memory as a table grows") as report:
+        report.say(
+            "Every method at its defaults, on shuttle (58,000 rows, 9 columns, 7 classes) and on a random tenth of "
+            f"it. Each figure comes from one run in a new process, after a fit on {WARM_UP_ROWS} rows that takes the "
+            "imports and the compiling. The peak is the whole process's, libraries included. Explainers get one "
+            "network, trained on the tenth and not timed. Regressors predict the first column from the others. "
+            f"For `{READING}`, the fit is reading the table as CSV. Linear growth is 10×; a method that samples "
+            "rows, or has fixed costs, grows less."
+        )
+        rows = [compare_sizes(name) for name in [READING, *methods()]]
+        report.table(rows, digits=2)
+        for column, bound in [("growth (×)", ABOUT_LINEAR), ("peak, 58,000 (MB)", 2000)]:
+            worst = max(rows, key=lambda row: row[column])
+            report.goal(f"largest {column}: {worst['method']}", worst[column], under=bound)
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] == ["--measure"]:
+        warnings.simplefilter("ignore")
+        print(json.dumps(measure(sys.argv[2], float(sys.argv[3]))))
+    elif sys.argv[1:]:  # a few methods, without writing the page
+        print(*map(compare_sizes, sys.argv[1:]), sep="\n")
+    else:
+        main()

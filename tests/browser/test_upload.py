@@ -1,0 +1,47 @@
+"""Lesson 11 as a student uses it: upload a file, run, and take the report away."""
+
+import pytest
+from playwright.sync_api import expect
+
+import fuzrulekit as frk
+from tools.browser import jupyterlab, new_page, run_lesson
+
+pytestmark = pytest.mark.browser
+WAIT = {"timeout": 180_000}
+
+
+def upload(page, panel, path):
+    with page.expect_file_chooser() as chooser:
+        panel.get_by_role("button", name="Upload").click()
+    chooser.value.set_files(path)
+
+
+def test_a_semicolon_file_reaches_the_report(tmp_path):
+    iris = frk.load_dataset("iris")
+    flowers = iris.X.set_axis(["a", "b", "Länge", "Breite"], axis="columns").assign(Art=iris.y)
+    flowers.to_csv(tmp_path / "blüten.csv", sep=";", decimal=",", index=False, encoding="cp1252")
+    (tmp_path / "broken.csv").write_text("a,y\n1,p\n2,q\n3,4,5,p\n")
+    course = tmp_path / "course"
+
+    with jupyterlab(course) as address, new_page() as page:
+        run_lesson(page, address, "11_your_own_data.ipynb")
+        table, study = page.locator(".frk-panel").first, page.locator(".frk-panel").nth(1)
+
+        upload(page, table, tmp_path / "broken.csv")
+        expect(table.get_by_role("alert")).to_contain_text("Line 4 has 4 cells", **WAIT)
+        expect(study.get_by_role("button", name="Run")).to_be_disabled(**WAIT)
+
+        upload(page, table, tmp_path / "blüten.csv")
+        expect(table).to_contain_text("Art, taken as classes: setosa (50)", **WAIT)
+        study.get_by_role("checkbox", name="SUCRAGE").check()
+        study.get_by_role("button", name="Run").click()
+        expect(study).to_contain_text("The rules of DFR in the first fold", **WAIT)
+        expect(study).to_contain_text("frk.read_table('blüten.csv', target='Art')")
+
+        study.get_by_role("button", name="Save the report").click()
+        with page.expect_download() as download:
+            study.get_by_role("link", name="Download it").click()
+        report = download.value.path().read_text("utf-8")
+
+    assert report == (course / "report-1.html").read_text("utf-8")
+    assert all(word in report for word in ["blüten.csv", "SUCRAGE", "Länge", "virginica"])

@@ -1,0 +1,87 @@
+"""Lesson 11's panels, driven without a browser."""
+
+import datetime
+
+import pandas as pd
+import pytest
+
+import fuzrulekit as frk
+from fuzrulekit.widgets.own_data import StudyPanel, TablePanel
+
+WEIGHTS = "id;<b>weight</b>;farm;state\n" + "".join(
+    f"{n};{n % 2 * 3 + 1}.{n * 37 % 900 + 100};{'abc'[n % 3]};{'pq'[n % 2]}\n" for n in range(24)
+)
+
+
+@pytest.fixture
+def panels(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "it's.csv").write_text(WEIGHTS)
+    table = TablePanel()
+    table.path.value = "it's.csv"
+    study = StudyPanel(table)
+    yield table, study
+    study.close()
+    table.close()
+
+
+def upload(table, name, content):
+    file = {"name": name, "type": "", "size": len(content), "content": memoryview(content)}
+    table.upload.value = [file | {"last_modified": datetime.datetime.now(datetime.UTC)}]
+
+
+def test_a_message_can_be_settled_and_the_printed_code_repeats_the_run(panels, tmp_path):
+    table, study = panels
+    assert "decimal=" in table.status.value
+    assert (table.data, table.body.value, study.run_button.disabled) == (None, "", True)
+
+    table.arguments.value = 'decimal=","'
+    assert table.controls["columns"].value == ("<b>weight</b>", "farm")
+    table.controls["columns"].value = ["<b>weight</b>"]
+    study.ticks["Fuzzy tree"].value = False
+    study.run_button.click()
+    assert (table.error, study.error) == (None, None)
+    assert "<b>weight" not in table.body.value + study.body.value
+
+    exec(study.code(), repeated := {})
+    pd.testing.assert_frame_equal(repeated["data"].X, table.data.X)
+    pd.testing.assert_frame_equal(repeated["study"].scores(), study.study.scores())
+    study.save_button.click()
+    study.save_button.click()
+    assert sorted(path.name for path in tmp_path.glob("report-*")) == ["report-1.html", "report-2.html"]
+
+    study.ticks["SUCRAGE"].value = True
+    assert "Press Run to bring the results up to date" in study.body.value
+    table.controls["target"].value = "<b>weight</b>"
+    assert study.study is None and study.save_button.disabled
+    study.ticks["DFR surrogate"].value = True
+    assert "frk.Surrogate(learner=frk.DFRRegressor())" in study.code() and "SUCRAGE" not in study.code()
+
+
+@pytest.mark.parametrize(
+    "text", ["decimal", "target='farm'", "missing=open('made', 'w')", "decimal=',') + f("]
+)
+def test_typed_arguments_are_only_literals(panels, tmp_path, text):
+    table, _ = panels
+    table.arguments.value = text
+    assert "Write the arguments as in Python" in table.status.value
+    assert not (tmp_path / "made").exists()
+
+
+def test_sheets_then_a_bad_file_then_the_example_again(panels, tmp_path):
+    table, _ = panels
+    with pd.ExcelWriter(tmp_path / "two.xlsx") as book:
+        for name in ("iris", "wine"):
+            data = frk.load_dataset(name)
+            data.X.join(data.y).iloc[::10].to_excel(book, sheet_name=name, index=False)
+    upload(table, "two.xlsx", (tmp_path / "two.xlsx").read_bytes())
+    assert (table.sheet.value, table.data.X.shape[1], table.path.value) == ("iris", 4, "")
+    table.sheet.value = "wine"
+    assert table.data.X.shape[1] == 13 and "sheet='wine'" in table.code()
+
+    upload(table, "empty.csv", b"")
+    assert "Cannot read empty.csv. It is empty" in table.status.value
+    table.path.value = "absent.csv"
+    assert "no file" in table.status.value
+    table.path.value = ""
+    assert table.data.name == "penguins"
