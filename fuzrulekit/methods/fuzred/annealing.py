@@ -95,7 +95,7 @@ class ListSearch:
 
     def _move_cuts(self) -> None:
         """Put each cut that is in use where the list agrees best with the model."""
-        for position in sorted(self._columns_in_use()):
+        for position in sorted(self.columns_in_use()):
             column, items = self.columns[position], self.column_of == position
             if not isinstance(column, CutColumn):
                 continue
@@ -116,14 +116,14 @@ class ListSearch:
     def _allowed(self, rule: Draft) -> NDArray[np.bool_]:
         """A rule has at least one condition, one per column, and the list stays within `max_columns`."""
         allowed = np.ones(len(self.columns) + 1, dtype=bool)
-        if self.max_columns < len(self.columns) and len(used := self._columns_in_use()) >= self.max_columns:
+        if self.max_columns < len(self.columns) and len(used := self.columns_in_use()) >= self.max_columns:
             allowed[:] = False
             allowed[list(used)] = True
         allowed[self.column_of[rule.items]] = False
         allowed[EMPTY] = max(rule.items) != EMPTY
         return allowed[self.column_of]
 
-    def _columns_in_use(self) -> set[int]:
+    def columns_in_use(self) -> set[int]:
         return set(
             self.column_of[[item for rule in self.rules for item in rule.items if item != EMPTY]].tolist()
         )

@@ -102,8 +102,16 @@ class CompactLists:
 
     def _as_rule_base(self, search: ListSearch) -> RuleBase:
         classes = self._target.classes
-        conditions = [condition for column in search.columns for condition in column.conditions()]
-        placed = {condition.variable.name: condition.variable for condition in conditions}
+        conditions = {
+            int(item): condition
+            for position in search.columns_in_use()
+            for item, condition in zip(
+                np.flatnonzero(search.column_of == position),
+                search.columns[position].conditions(),
+                strict=True,
+            )
+        }
+        placed = {condition.variable.name: condition.variable for condition in conditions.values()}
         rules = RuleBase(
             tuple(placed.get(variable.name, variable) for variable in self._variables),
             tuple(
@@ -123,7 +131,7 @@ def _with_stats(rules: RuleBase, frame: pd.DataFrame, answers: NDArray[np.int_])
     """A rule is judged on the real rows that it decides, since it is never asked about the others."""
     undecided = np.ones(len(frame), dtype=bool)
     measured = []
-    for rule, fires in zip(rules, rules.firing(frame).T >= rules.reasoning.threshold, strict=True):
+    for rule, fires in zip(rules, rules.reasoning.threshold <= rules.firing(frame).T, strict=True):
         agrees = answers[fires & undecided] == rules.classes.index(rule.conclusion)
         stats = {"support": agrees.sum() / len(frame)} | (
             {"confidence": agrees.mean()} if len(agrees) else {}

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -74,7 +75,7 @@ class CutColumn:
         """Trapezoids that cross at 0.5 on the cuts, so a condition fires on just the rows in `rows`."""
         pieces = np.split(self._sorted, np.searchsorted(self._sorted, self._grid[self.cuts], side="right"))
         slopes = [(-math.inf, -math.inf)]
-        for lower, upper in zip(pieces, pieces[1:], strict=False):
+        for lower, upper in pairwise(pieces):
             cut = (lower[-1] + upper[0]) / 2
             reach = min(cut - np.median(lower), np.median(upper) - cut) / 2
             slopes.append((cut - reach, cut + reach))

@@ -51,7 +51,7 @@ class FuzRED(Explainer):
     ----------
     rules_ : the final list. A rule's `new_rows` counts the mined rows that it is the first to get right.
     coverage_ : the share of the mined rows that the rules get right in that way. It is not fidelity.
-    features_ : the names of the columns that were kept.
+    features_ : the columns that were kept; for a compact list, those that it uses.
 
     Examples
     --------
@@ -76,8 +76,8 @@ class FuzRED(Explainer):
         *,
         max_conditions: int = 3,
         min_support: float = 0.001,
-        min_improvement: float = 0.02,
-        min_cover: float = 0.5,
+        min_improvement: float = 0.03,
+        min_cover: float = 0.25,
         term_names: Mapping[str, Sequence[str]] | None = None,
         exists_when: Mapping[str, str] | None = None,
         true_only: Collection[str] = (),
@@ -126,7 +126,7 @@ class FuzRED(Explainer):
         rows = []
         for ranking in rankings:
             for confidence in confidences:
-                run = self.with_settings(selection="paper", ranking=ranking, min_confidence=confidence)
+                run = self._as_paper(ranking, confidence)
                 rows.append((ranking, confidence, len(run.mined_rules_), len(run.rules_), run.coverage_))
         table = pd.DataFrame(rows, columns=["ranking", "min_confidence", "mined", "kept", "coverage"])
         return table.sort_values(["coverage", "kept"], ascending=[False, True], ignore_index=True)
@@ -141,7 +141,7 @@ class FuzRED(Explainer):
                 f"No setting covers {coverage:g} of the rows. Ask for {table['coverage'].max():g} or less."
             )
         ranking, confidence, *_ = enough.loc[enough["kept"].idxmin()]
-        return self.with_settings(selection="paper", ranking=ranking, min_confidence=float(confidence))
+        return self._as_paper(ranking, float(confidence))
 
     @property
     def shap_values_(self) -> pd.DataFrame:
@@ -168,6 +168,11 @@ class FuzRED(Explainer):
         """The best compact lists of at most 1, 2, … `max_rules` rules."""
         check_is_fitted(self)
         return self._compact()
+
+    def _as_paper(self, ranking: str, confidence: float) -> Self:
+        return self.with_settings(
+            selection="paper", max_rules=None, ranking=ranking, min_confidence=confidence
+        )
 
     def _select(self) -> Self:
         if self.selection == "paper":
@@ -224,7 +229,7 @@ class FuzRED(Explainer):
         require_number("min_confidence", self.min_confidence, 0, 1)
         require_number("min_improvement", self.min_improvement, -1, 1)
         require_number("min_support", self.min_support, 1e-6, 1)
-        require_number("min_cover", self.min_cover, 0.01, 1)
+        require_number("min_cover", self.min_cover, 1e-6, 1)
         for name in ("n_features", "max_rules"):
             if getattr(self, name) is not None:
                 require_whole(name, getattr(self, name), 1)

@@ -7,8 +7,11 @@ import pandas as pd
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
 
+from ...columns import Floats
 from ...rules import MixturePosterior, Variable
 from .vocabulary import Feature
+
+EXTREME_SHARE = 0.002
 
 
 def mixture_terms(feature: Feature, frame: pd.DataFrame, seed: int) -> Variable:
@@ -20,7 +23,7 @@ def mixture_terms(feature: Feature, frame: pd.DataFrame, seed: int) -> Variable:
     if not feature.names:
         return variable
     values, exists = variable.read(frame)
-    values = values[exists & frame[variable.name].notna().to_numpy()]
+    values = _without_extremes(values[exists & frame[variable.name].notna().to_numpy()])
     centre, scale = values.mean(), values.std()
     standard = ((values - centre) / scale)[:, None]
 
@@ -36,3 +39,10 @@ def mixture_terms(feature: Feature, frame: pd.DataFrame, seed: int) -> Variable:
                 for component, name in enumerate(feature.names_for(count))
             )
     return variable
+
+
+def _without_extremes(values: Floats) -> Floats:
+    """Pull in the few farthest values, which would take a component to themselves and leave the rest all Low."""
+    ordered, extremes = np.sort(values), int(EXTREME_SHARE * len(values))
+    clipped = values.clip(ordered[extremes], ordered[-1 - extremes])
+    return clipped if len(np.unique(clipped)) > 2 else values

@@ -17,7 +17,7 @@ from .ranking import Contributions, contributions
 from .vocabulary import Feature
 
 T = TypeVar("T")
-REMEMBERED = {"shap": 2, "vocabulary": 8, "terms": 2_000, "mining": 12, "compact": 4}
+REMEMBERED = {"shap": 2, "vocabulary": 8, "terms": 2_000, "mining": 24, "compact": 4}
 
 
 class Stages:
@@ -25,9 +25,10 @@ class Stages:
 
     def __init__(self, oracle: Oracle, X_mine: Any, seed: int) -> None:
         self.oracle, self.table, self.seed = oracle, oracle.table, seed
+        self.table.frame = self.table.frame.copy()  # later steps must not see the user's later edits
         self.frame, self.answers = self.table.frame, oracle.answers
         if X_mine is not None:
-            self.frame = as_frame(self.table.like(X_mine), self.table.names)
+            self.frame = as_frame(self.table.like(X_mine), self.table.names).copy()
             if len(self.frame) < 2:
                 raise ValueError(
                     f"X_mine has {len(self.frame)} row(s). Give it more, or leave it out to mine X."
@@ -38,7 +39,6 @@ class Stages:
                 raise ValueError(
                     "The model predicts a class on X_mine that it never does on X. Add such rows to X."
                 )
-        self.frame = self.frame.copy()
         self._memory: dict[str, dict[Any, Any]] = {step: {} for step in REMEMBERED}
 
     def remember(self, step: str, settings: Any, compute: Callable[[], T]) -> T:
