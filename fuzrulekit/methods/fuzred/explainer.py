@@ -117,7 +117,7 @@ class FuzRED(Explainer):
             raise ValueError(f"A new {fixed.pop()} affects every step. Fit a new FuzRED instead.")
         other = copy(self).set_params(**changes)
         other._check_settings()
-        return other._select()  # type: ignore[no-any-return]
+        return other._select()
 
     def sweep(
         self, rankings: Sequence[str] = RANKINGS, confidences: Sequence[float] = PAPER_CONFIDENCES

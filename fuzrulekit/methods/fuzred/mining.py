@@ -73,7 +73,7 @@ def prune(rules: Sequence[Association], memberships: Floats, answers: Ints, min_
     new_rows = []
     for rule in rules:
         covers = holds[list(rule.premise)].all(axis=0) & (answers == rule.conclusion)
-        new_rows.append(np.count_nonzero(covers & uncovered))
+        new_rows.append(int(np.count_nonzero(covers & uncovered)))
         uncovered &= ~covers
     return new_rows
 

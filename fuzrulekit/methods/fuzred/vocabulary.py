@@ -70,7 +70,7 @@ def describe(
             features.append(Feature(variable, tuple(own or term_names(count))))
             continue
         else:
-            terms = _crisp_pair(*distinct, names=own) if len(distinct) == 2 else []
+            terms = _crisp_pair(distinct[0], distinct[1], own) if len(distinct) == 2 else []
         terms = terms if len(terms) > 1 else []  # a lone term would always be true
         features.append(Feature(variable.with_terms(terms[-1:] if bare.name in true_only else terms)))
     return features
