@@ -32,6 +32,14 @@ def empty_archive(problem: Problem, capacity: int, divisions: int, price: float,
     return Archive(slots, kept, cores, scores, size, int(divisions), float(price), bool(break_ties))
 
 
+def members(archive: Archive) -> tuple[list[Chromosome], np.ndarray]:
+    """The chromosomes in the archive, and their scores."""
+    size = archive.size[0]
+    return list(
+        map(Chromosome, archive.slots[:size], archive.kept[:size], archive.cores[:size])
+    ), archive.scores[:size]
+
+
 @compiled
 def offer(archive: Archive, newcomer: Chromosome, score: tuple[float, float, float]) -> None:
     """Refuse a dominated newcomer; otherwise take it, and drop the members that it dominates or equals."""

@@ -2,7 +2,6 @@
 
 import copy
 import math
-import warnings
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, ClassVar, Self
@@ -10,12 +9,12 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from ...progress import progress
 from ...rules import RuleBase, Target, Variable, triangles
 from ..base import RuleClassifier, RuleMethod, RuleRegressor
 from ..settings import generator, require_choice, require_number, require_whole
 from ..table import Limits, Table
 from .front import Front, check_solution, decode
+from .history import interrupt_held_back, record
 from .partitions import MAX_TERMS, MIN_GAIN, cores_of, partition_table, uniform_cores
 from .problem import ACCURACY, AUC, SQUARED_ERROR, Chromosome, Problem, evaluate, pose_problem, predict
 from .rates import rates_for
@@ -30,8 +29,8 @@ PAPER_SETTINGS = {
     "price": 0.0,
     "break_ties": False,
 }
-# Compiled code cannot be interrupted, so it runs for about this many evaluations × rows at a time.
-WORK_PER_CALL = 10_000_000
+# How much is done between two chances to stop: evaluations in Python, and evaluations × rows when compiled.
+PYTHON_STRETCH, COMPILED_STRETCH = 100, 10_000_000
 
 
 class PAESRCS(RuleMethod):
@@ -39,6 +38,7 @@ class PAESRCS(RuleMethod):
 
     limits: ClassVar[Limits] = LIMITS
     _errors: ClassVar[dict[str, int]]
+    _usual_terms: ClassVar[int]
 
     def __init__(
         self,
@@ -49,7 +49,7 @@ class PAESRCS(RuleMethod):
         complexity: str | Callable[[RuleBase], float] = "conditions",
         algorithm: str | Callable[..., Any] = "mpaes",
         partition: str = "equal_frequency",
-        n_terms: int | None = 4,
+        n_terms: int | None = None,
         max_depth: int = 5,
         max_rules: int = 30,
         min_conditions: int = 1,
@@ -99,7 +99,8 @@ class PAESRCS(RuleMethod):
     def _search(
         self, table: Table, target: Target, y: np.ndarray, classes: np.ndarray, cores: np.ndarray
     ) -> None:
-        variables = partition_table(table, classes, self.partition, self.n_terms)
+        usual = None if self.partition == "mdl" else self._usual_terms
+        variables = partition_table(table, classes, self.partition, self.n_terms or usual)
         if all(len(variable.terms) < 2 for variable in variables):
             raise ValueError(
                 "No column can be split: each is constant or, with partition='mdl', tells nothing about the "
@@ -124,40 +125,31 @@ class PAESRCS(RuleMethod):
         self.front_.position(self.solution)
 
     def _evolve(self, problem: Problem, tree: FuzzyTree) -> dict[int, Front]:
-        """Run the search, and return the front after 10, 20, 50, 100, ... evaluations and at the end."""
-        from .archive import empty_archive, member
+        from .archive import empty_archive, members
         from .search import MPAES
 
+        start: Callable[..., Any] = MPAES
+        if self.algorithm != "mpaes":
+            from .platypus_search import PlatypusSearch
+
+            start = partial(PlatypusSearch, self.algorithm)
         archive = empty_archive(problem, self.capacity, self.divisions, self.price, self.break_ties)
         own = callable(self.error) or callable(self.complexity)
         evaluator = partial(self._own_objectives, problem, tree) if own else None
-        arguments = problem, rates_for(self.operators), archive, generator(self.random_state), evaluator
-        search: Any
-        if self.algorithm == "mpaes":
-            search = MPAES(*arguments)
-        else:
-            from .platypus_search import PlatypusSearch
+        with interrupt_held_back():
+            search = start(
+                problem, rates_for(self.operators), archive, generator(self.random_state), evaluator
+            )
 
-            search = PlatypusSearch(self.algorithm, *arguments)
-
-        def snapshot() -> dict[int, Front]:
-            members = [member(archive, index) for index in range(archive.size[0])]
-            return {search.n_evaluations: Front(problem, tree, members, archive.scores[: len(members)])}
-
-        history = snapshot()
-        batch = 200 if own or self.algorithm != "mpaes" else 2 * max(1, WORK_PER_CALL // len(problem.y) // 2)
-        with progress(label="PAES-RCS", total=self.max_evaluations, show=self.verbose) as bar:
-            try:
-                for milestone in _milestones(self.max_evaluations):
-                    while search.n_evaluations < milestone and not search.stopped:
-                        search.advance(min(batch, milestone - search.n_evaluations))
-                        bar.update(min(search.n_evaluations, self.max_evaluations) - bar.n)
-                    history |= snapshot()
-            except KeyboardInterrupt:
-                history |= snapshot()
-                message = f"Interrupted after {search.n_evaluations:,} evaluations. The front so far is kept."
-                warnings.warn(message, stacklevel=4)
-        return history
+        unit = self.complexity if isinstance(self.complexity, str) else "complexity"
+        stretch = PYTHON_STRETCH if own or start is not MPAES else COMPILED_STRETCH // len(problem.y)
+        return record(
+            search,
+            lambda: Front(problem, tree, *members(archive), unit),
+            self.max_evaluations,
+            stretch,
+            self.verbose,
+        )
 
     def _own_objectives(
         self, problem: Problem, tree: FuzzyTree, chromosome: Chromosome
@@ -181,6 +173,8 @@ class PAESRCS(RuleMethod):
             require_choice("complexity", self.complexity, ["conditions", "rules"])
         if not callable(self.algorithm):
             require_choice("algorithm", self.algorithm, ALGORITHMS)
+        if self.n_terms is not None:
+            require_whole("n_terms", self.n_terms, 2, MAX_TERMS)
         require_whole("max_rules", self.max_rules, 1, 1000)
         require_whole("min_conditions", self.min_conditions, 1, MAX_DEPTH)
         rates_for(self.operators)
@@ -207,7 +201,8 @@ class PAESRCSClassifier(PAESRCS, RuleClassifier):
     complexity : "conditions", "rules", or your own function of a RuleBase.
     algorithm : "mpaes"; Platypus's "nsga2", "nsga3", "spea2", "ibea", "gde3", "epsmoea" or "moead"; or
         anything that makes a Platypus algorithm from (problem, generator=..., variator=...).
-    partition, n_terms, max_depth : the starting terms and the tree, as in FuzzyTreeClassifier.
+    partition, n_terms, max_depth : the starting terms and the tree, as in FuzzyTreeClassifier, except
+        that `n_terms=None` means 4 unless the partition is "mdl".
     max_rules, min_conditions : the most rules in a rule base, and the fewest conditions in a rule.
     operators : "small_steps", "paper", or a dict that changes some of the paper's probabilities.
     price : the error that each further condition (or rule) must save to earn a place on the front.
@@ -225,6 +220,7 @@ class PAESRCSClassifier(PAESRCS, RuleClassifier):
     """
 
     _errors: ClassVar[dict[str, int]] = {"accuracy": ACCURACY, "auc": AUC}
+    _usual_terms = 4
 
     def fit(self, X: Any, y: Any) -> Self:
         self._check_settings()
@@ -238,7 +234,7 @@ class PAESRCSRegressor(PAESRCS, RuleRegressor):
 
     A rule concludes a term of the target, and the prediction is the mean of those terms' cores, weighted by
     firing strength. The settings are PAESRCSClassifier's, except that `error` is "squared_error", taken as a
-    share of the target's variance (1 − R²), or your own function.
+    share of the target's variance (1 − R²), or your own function; and that `n_terms=None` means 3.
 
     >>> X, y = {"hours": [0, 1, 2, 3, 4]}, [10, 20, 30, 40, 50]
     >>> model = PAESRCSRegressor(max_evaluations=200, n_terms=2, random_state=0).fit(X, y)
@@ -247,22 +243,17 @@ class PAESRCSRegressor(PAESRCS, RuleRegressor):
     """
 
     _errors: ClassVar[dict[str, int]] = {"squared_error": SQUARED_ERROR}
+    _usual_terms = 3
 
     def fit(self, X: Any, y: Any) -> Self:
         self._check_settings()
-        require_whole("n_terms", self.n_terms, 2, MAX_TERMS)
         table, target, values = self._prepare(X, y)
-        outcome = Variable(target.name, triangles(uniform_cores(values, self.n_terms or 0)))
+        outcome = Variable(target.name, triangles(uniform_cores(values, self.n_terms or self._usual_terms)))
         # To the tree, the target's terms are classes to which each row belongs in part.
         self._search(
             table, target, values, memberships(values[:, None], (outcome,)).toarray(), cores_of(outcome)
         )
         return self
-
-
-def _milestones(last: int) -> list[int]:
-    steps = (step * 10**power for power in range(1, len(str(last))) for step in (1, 2, 5))
-    return [*(step for step in steps if step < last), last]
 
 
 def _finite(name: str, value: Any) -> float:

@@ -60,11 +60,17 @@ class Front(Sequence[RuleBase]):
     """
 
     def __init__(
-        self, problem: Problem, tree: FuzzyTree, chromosomes: Sequence[Chromosome], scores: np.ndarray
+        self,
+        problem: Problem,
+        tree: FuzzyTree,
+        chromosomes: Sequence[Chromosome],
+        scores: np.ndarray,
+        complexity_name: str,
     ) -> None:
         order = np.argsort(scores[:, 0], kind="stable")
         self.chromosomes = tuple(chromosomes[index].copy() for index in order)
         self.errors, self.complexities = scores[order, 0], scores[order, 1]
+        self.complexity_name = complexity_name
         self._problem, self._tree = problem, tree
         self._decoded: dict[int, RuleBase] = {}
 
@@ -92,6 +98,10 @@ class Front(Sequence[RuleBase]):
             raise IndexError(f"The front has no solution {which}. Pick one from 0 to {len(self) - 1}.")
         return int(which) % len(self)
 
+    def name_of(self, position: int) -> str:
+        """FIRST, MEDIAN or LAST; several of them on a short front, and none for most solutions."""
+        return ", ".join(name.upper() for name in NAMED if self.position(name) == position)
+
     def score(self, X: Any, y: Any) -> np.ndarray:
         """Each solution's accuracy on these rows, or its R² for a numeric target."""
         if self._tree.target.classes:
@@ -109,7 +119,7 @@ class Front(Sequence[RuleBase]):
         """A row per solution: its size, and its error on the training rows."""
         rules = [kept_terms(self._problem, chromosome) for chromosome in self.chromosomes]
         columns = {
-            "name": [", ".join(n.upper() for n in NAMED if self.position(n) == i) for i in range(len(self))],
+            "name": [self.name_of(index) for index in range(len(self))],
             "n_rules": [len(terms) for terms in rules],
             "n_conditions": [sum(map(len, terms)) for terms in rules],
             "training_error": self.errors,

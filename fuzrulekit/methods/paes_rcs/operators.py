@@ -126,7 +126,15 @@ def take_small_steps(problem: Problem, rates: Rates, child: Chromosome, rng: Gen
             return
 
 
-@compiled
+def mutated(problem: Problem, parent: Chromosome, mutation: str, rng: Generator) -> Chromosome:
+    """A child made by just one of the paper's mutations: "add", "delete", "flip" or "core"."""
+    add, delete, flip, core = (float(mutation == name) for name in ("add", "delete", "flip", "core"))
+    children = parent.copy(), parent.copy()
+    breed(problem, Rates(0.0, 0.0, add, delete, flip, core), parent, parent, children, rng)
+    return children[0]
+
+
+@helper
 def add_rule(problem: Problem, child: Chromosome, slot: int, rng: Generator) -> None:
     """Put an unused candidate in the slot, with a random subset of its conditions."""
     lengths = problem.candidates.lengths
@@ -143,13 +151,13 @@ def add_rule(problem: Problem, child: Chromosome, slot: int, rng: Generator) -> 
     insert(child, candidate, kept)
 
 
-@compiled
+@helper
 def delete_rule(problem: Problem, child: Chromosome, slot: int) -> None:
     if n_rules(child) > problem.min_rules:
         remove(child, slot)
 
 
-@compiled
+@helper
 def flip(problem: Problem, child: Chromosome, slot: int, bits: int) -> None:
     """Toggle the given conditions of one rule."""
     kept = child.kept[slot] ^ bits
@@ -157,7 +165,7 @@ def flip(problem: Problem, child: Chromosome, slot: int, bits: int) -> None:
         child.kept[slot] = kept
 
 
-@compiled
+@helper
 def move_core(problem: Problem, child: Chromosome, term: int, rng: Generator) -> bool:
     """Redraw a core within its window, and say whether it was one that may move."""
     if not (0 <= term < len(child.cores) and problem.movable[term]):

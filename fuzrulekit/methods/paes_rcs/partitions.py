@@ -9,7 +9,7 @@ from ...rules import Variable, triangles
 from ..settings import require_choice, require_whole
 from ..table import Table
 
-MAX_TERMS = 15
+USUAL_TERMS, MAX_TERMS = 5, 15
 MAX_CANDIDATE_CORES = 500
 MIN_SIDE_SHARE = 0.02
 MIN_GAIN = 0.01
@@ -21,18 +21,21 @@ def partition_table(
 ) -> tuple[Variable, ...]:
     """The table's variables with their starting terms. A column of categories already has a term per value."""
     require_choice("partition", kind, ["uniform", "equal_frequency", "mdl"])
-    if kind != "mdl" or n_terms is not None:
+    if n_terms is not None:
         require_whole("n_terms", n_terms, 2, MAX_TERMS)
 
     def cores(values: np.ndarray) -> np.ndarray:
-        if kind == "mdl" or n_terms is None:
+        if kind == "mdl":
             return mdl_cores(values, classes, n_terms)
-        return (uniform_cores if kind == "uniform" else equal_frequency_cores)(values, n_terms)
+        return (uniform_cores if kind == "uniform" else equal_frequency_cores)(values, n_terms or USUAL_TERMS)
 
-    return tuple(
+    variables = tuple(
         variable if variable.kind == "category" else variable.with_terms(triangles(cores(values)))
         for variable, values in zip(table.variables, table.values.T, strict=True)
     )
+    if kind == "mdl" and n_terms is None and all(len(variable.terms) < 2 for variable in variables):
+        return partition_table(table, classes, kind, 3)  # a few rows can never pay the MDL bound
+    return variables
 
 
 def cores_of(variable: Variable) -> np.ndarray:

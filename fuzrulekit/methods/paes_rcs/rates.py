@@ -18,7 +18,7 @@ class Rates(NamedTuple):
     small_steps: bool = False
 
 
-SMALL_STEPS = Rates(0.05, 0.05, add=0.35, delete=0.1, flip=0.15, core_mutation=0.4, small_steps=True)
+SMALL_STEPS = Rates(0.05, 0.05, add=0.5, delete=0.1, flip=0.2, core_mutation=0.2, small_steps=True)
 
 
 def rates_for(operators: str | Mapping[str, float]) -> Rates:

@@ -36,17 +36,12 @@ class MPAES:
         self.n_evaluations = 2
 
     def advance(self, n_evaluations: int) -> None:
-        problem, rates, archive, children, rng = (
-            self.problem,
-            self.rates,
-            self.archive,
-            self.children,
-            self.rng,
-        )
+        problem, rates, archive = self.problem, self.rates, self.archive
+        children, rng = self.children, self.rng
         generations = -(-n_evaluations // 2)
         if self.evaluate is None:
-            self.n_evaluations += 2 * generations  # first, as an interrupt arrives only once the call is over
             compiled_generations(problem, rates, archive, children, rng, self.work, generations)
+            self.n_evaluations += 2 * generations
             return
         for _ in range(generations):
             mother, father = pick_parents(archive, rng)

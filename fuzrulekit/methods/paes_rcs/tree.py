@@ -114,7 +114,7 @@ class FuzzyTreeClassifier(RuleClassifier):
     Parameters
     ----------
     partition : how a numeric column gets its terms: "mdl", "equal_frequency" or "uniform".
-    n_terms : the most terms per numeric column. With "mdl", None lets the MDL bound decide.
+    n_terms : the most terms per numeric column. None lets the MDL bound decide, or else means 5.
     max_depth : the most conditions in a rule.
     min_gain : a node below the root splits only if that gains more than this many bits.
 
@@ -131,7 +131,11 @@ class FuzzyTreeClassifier(RuleClassifier):
     limits: ClassVar[Limits] = LIMITS
 
     def __init__(
-        self, partition: str = "mdl", n_terms: int | None = 5, max_depth: int = 5, min_gain: float = MIN_GAIN
+        self,
+        partition: str = "mdl",
+        n_terms: int | None = None,
+        max_depth: int = 5,
+        min_gain: float = MIN_GAIN,
     ) -> None:
         self.partition = partition
         self.n_terms = n_terms
