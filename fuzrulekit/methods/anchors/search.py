@@ -101,7 +101,7 @@ def extend(
             if (predicate.column, predicate.first == 0) not in sides:
                 rule = (*parent.rule, predicate)
                 candidates.setdefault(frozenset(rule), Candidate(rule, parent, added, coverage[added]))
-    return list(candidates.values())
+    return sorted(candidates.values(), key=lambda candidate: -candidate.coverage)  # ties go to the widest
 
 
 def best_candidates(

@@ -1,0 +1,76 @@
+"""Anchors: the fast engine and a whole FuzRED fit, each against anchor-exp on the same spam rows."""
+
+import time
+import tracemalloc
+
+import pandas as pd
+
+import fuzrulekit as frk
+
+from .report import Report, seconds
+
+N_ROWS = 20
+
+
+def measure(anchors: frk.Anchors, X_test: pd.DataFrame) -> pd.Series:
+    """Means over the first test rows. The first anchor of a process also imports the engine, so it is left out."""
+    anchors.explain(X_test.iloc[-1])
+    lines = []
+    for position in range(N_ROWS):
+        asked, started = anchors.n_model_calls_, time.perf_counter()
+        anchor = anchors.explain(X_test.iloc[position])
+        lines.append(
+            {
+                "seconds an anchor": time.perf_counter() - started,
+                "thousands of rows asked": (anchors.n_model_calls_ - asked) / 1000,
+                "coverage": anchor.coverage,
+                "meets threshold": float(anchor.meets_threshold),
+                **anchors.precisions(anchor, X_test.drop(X_test.index[position])).add_prefix("precision, "),
+            }
+        )
+    return pd.DataFrame(lines).mean()
+
+
+def main() -> None:
+    X_train, X_test, y_train, _ = frk.load_dataset("spambase").split()
+    model = frk.train_black_box(X_train, y_train)
+    engines = {
+        e: frk.Anchors(model, engine=e, n_rows=0, random_state=0).fit(X_train) for e in ("anchor-exp", "fast")
+    }
+    with Report(__file__, "Anchors: speed") as report:
+        report.say(
+            f"Both engines explain the first {N_ROWS} held-out rows of spambase, with the network of "
+            "`train_black_box` and the default settings: at most 3 conditions, threshold 0.95, a beam of 2. "
+            "Figures are means. The real rows are the other held-out rows."
+        )
+        figures = pd.DataFrame({name: measure(anchors, X_test) for name, anchors in engines.items()})
+        report.table(figures.rename_axis("figure"))
+        ratio = figures["fast"] / figures["anchor-exp"]
+        report.goal("fast engine, times faster than anchor-exp", 1 / ratio["seconds an anchor"], at_least=20)
+        report.goal(
+            "fast engine, precision on real rows", figures.loc["precision, real rows", "fast"], at_least=0.95
+        )
+        report.goal("fast engine, share of anchor-exp's coverage", ratio["coverage"], at_least=0.9)
+
+        tracemalloc.start()
+        frk.Anchors(model, n_rows=N_ROWS, random_state=0).fit(X_train)
+        report.goal(
+            "fast engine, peak traced memory, MB", tracemalloc.get_traced_memory()[1] / 1e6, under=500
+        )
+        tracemalloc.stop()
+
+        fuzred = frk.FuzRED(model, random_state=0)
+        first = seconds(lambda: fuzred.fit(X_train, X_mine=X_test), repeats=1)
+        later = seconds(lambda: fuzred.fit(X_train, X_mine=X_test))
+        all_rows = figures.loc["seconds an anchor"] * len(X_test)
+        report.say(
+            f"## Against FuzRED\n\nExplaining all {len(X_test):,} held-out rows. The times of Anchors are scaled up "
+            "from the rows above. FuzRED's is a whole fit, with SHAP. The paper's ratio is about 1,080."
+        )
+        times = {**all_rows, "FuzRED, first fit of the process": first, "FuzRED, median of three more": later}
+        report.table([{"method": name, "seconds": value} for name, value in times.items()], digits=2)
+        report.goal("FuzRED, times faster than anchor-exp", all_rows["anchor-exp"] / later, at_least=1500)
+
+
+if __name__ == "__main__":
+    main()
