@@ -94,7 +94,7 @@ def test_files(tmp_path):
     row = b"1," * 99 + b"1\n"
     (tmp_path / "cells.csv").write_bytes(row * (MAX_CELLS // 100 + 1))
     (tmp_path / "one line.csv").write_bytes(b"1," * 10 * MAX_LINE)
-    (tmp_path / "one wide row.csv").write_bytes(block + b"1," * 1000)
+    (tmp_path / "one wide row.csv").write_bytes(b"1,2\n" * 1000 + b"1," * 20_000)
     header = "@relation r\n" + "".join(f"@attribute a{n} real\n" for n in range(1000)) + "@data\n"
     (tmp_path / "sparse.arff").write_text(header + "{0 1}\n" * (MAX_CELLS // 1000 + 1))
     book = openpyxl.Workbook()

@@ -70,13 +70,13 @@ leaky = frk.read_table(sepals, columns="all")
 frk.FuzzyTreeClassifier().fit(leaky.X, leaky.y).rules_
 
 # %% [markdown]
-# The rules are about `x0`, the row number. Testing on held-out rows would not expose this, because those rows
+# Every rule starts with `x0`, the row number. Testing on held-out rows would not expose this, because those rows
 # leak too. *Reading the rules* exposes it at once, and that is a good reason to want rules.
 #
 # ## 3. Your file
 #
-# Upload a file, or type its path. It can be CSV, TSV, `.xlsx`, KEEL or ARFF, and gzipped or zipped. Above 10 MB,
-# use the path. Until you give one, the panel holds the penguins.
+# Upload a file, or type its path. It can be CSV, TSV, `.xlsx`, KEEL or ARFF, and gzipped or zipped. For a large file
+# the path is quicker and surer. Until you give one, the panel holds the penguins.
 #
 # Choose the target. Then choose the columns, with Ctrl or ⌘ held down, and **read the card**. If it or a message
 # names an argument, such as `decimal=","`, type that into *Arguments* and press Enter.

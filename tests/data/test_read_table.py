@@ -52,6 +52,7 @@ SAME_TABLE = {
     "a doubled tab": FRUIT.replace(",", "\t").replace("3\t", "3\t\t"),
     "semicolons and decimal commas": GERMAN,
     "quoted decimal commas": FRUIT.replace("1.5", '"1,5"').replace("2.25", '"2,25"').replace("4.5", '"4,5"'),
+    "single quotes": "".join("'" + line.replace(",", "','") + "'\n" for line in FRUIT.splitlines()),
     "space and quotes": FRUIT.replace(",Nice", ',"Nice"').replace(",", ", "),
     "UTF-8 with a mark": FRUIT.encode("utf-8-sig"),
     "Windows-1252": GERMAN.replace("\n", "\r\n").encode("cp1252"),
@@ -123,6 +124,12 @@ def test_without_a_header_no_row_is_lost(separator, title):
         ("# of rooms,area,y\n4,50,a\n3,20,b\n", ["# of rooms", "area"], 2),
         ("a,,a,a.1,y\n1,2,3,4,p\n5,6,7,9,q\n", ["a", "x1", "a.2", "a.1"], 2),
         ("a,y\n1,p\n", ["a"], 1),
+        ("country,2019,2020\nFrance,1.5,2.5\nSpain,2.2,3.1\n", ["country", "2019"], 2),
+        ("car model\tage\ty\nAudi 100\t3\tp\nFiat 500\t4\tq\n", ["car model", "age"], 2),
+        ("house and street,y\n12 High St,p\n14 Low Rd,q\n", ["house and street"], 2),
+        ("1,5 red a\n3,5 blue b\n", ["x0", "x1"], 2),
+        ('1 "Lee, Ann" a\n3 "Li, Bo" b\n', ["x0", "x1"], 2),
+        ("grade,y\ngood,1\nbad,2\ngood,3\naverage,4\n", ["grade"], 4),
         ("1,5;2,5;1\n3,5;4,25;0\n", ["x0", "x1"], 2),
         ("1,5 2,5 1\n3,5 4,25 0\n", ["x0", "x1"], 2),
         ("New York,1,a\nLos Angeles,2,b\n", ["x0", "x1"], 2),
@@ -140,6 +147,8 @@ def test_arguments_overrule_the_layout():
     assert list(read("1,2,4\n5,6,7\n8,9,3\n", header=True).X.columns) == ["1", "2"]
     assert len(read("a,b\nc,d\ne,f\n", header=False).X) == 3
     assert rows(read("1,2,3\n4,5,6\n" + FRUIT, skip_rows=2)) == FRUIT_ROWS
+    assert list(read(",,y\n1,2,a\n3,4,b\n5,7,a\n", skip_rows=0).X.columns) == ["x0", "x1"]
+    assert read(",,y\n1,2,a\n3,4,b\n5,7,a\n", skip_rows=0).y.name == "y"
     assert rows(read(FRUIT.replace(",", ":"), separator=":")) == FRUIT_ROWS
     assert read("вес,y\n1,да\n2,нет\n".encode("cp1251"), encoding="cp1251").y.tolist() == ["да", "нет"]
 
@@ -216,6 +225,10 @@ def test_gaps_can_be_added_and_overruled():
     assert column("NA", "DE", "", kinds={0: "categories"}).X["a"].tolist() == ["NA", "DE", NAN]
 
 
+def test_a_total_without_a_label_is_pointed_out():
+    assert "sum of the others" in repr(read("a,b,y\n1,2,10\n3,4,20\n5,6,35\n9,12,65\n"))
+
+
 def test_a_short_row_is_filled_and_reported():
     data = read("y,a,b\np,1,2\nq,3,4\np,5,6\nq,7", "y")
     assert data.X["b"].tolist() == [2, 4, 6, NAN]
@@ -237,6 +250,7 @@ def test_a_short_row_is_filled_and_reported():
         (gzip.compress(FRUIT.encode())[:-12], "cannot be unpacked"),
         (zipped(a=FRUIT, b=FRUIT), "zip of 'a', 'b'"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", r"\.xls workbook"),
+        ("1 1:0.5 2:0.3 3:1\n2 1:0.1 2:0.7 3:2\n", "LIBSVM"),
         ("<!DOCTYPE html><p>a, b</p>", "web page"),
         ('[{"a": 1, "y": 2}]', "JSON"),
         (b"\x00\x01\x02,\x03\n" * 50, "does not hold text"),

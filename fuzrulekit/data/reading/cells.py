@@ -92,7 +92,8 @@ class Cells:
 
 
 def cleaned(text: str) -> str:
-    """Without the spaces around it, invisible signs, or the second way of writing an accent."""
+    """Without the spaces or single quotes around it, invisible signs, or the second way of writing an accent."""
     if not (text.isascii() and text.isprintable()):
         text = unicodedata.normalize("NFC", re.sub("[\0\x1a\u200b\ufeff]", "", text)).replace("\xa0", " ")
-    return text.strip()
+    text = text.strip()
+    return text[1:-1] if len(text) > 1 and text[0] == text[-1] == "'" else text

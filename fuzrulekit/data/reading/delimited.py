@@ -17,11 +17,12 @@ _SAMPLE_CHARACTERS = 100_000
 
 
 class _Fit(NamedTuple):
-    """How well a separator cuts a sample: the share of rows of the usual width, and the numbers set free."""
+    """How well a separator cuts a sample: the share of rows of the usual width, and what its cells hold."""
 
     share: float
     width: int
     numbers: int
+    words: list[str]
 
 
 def read_delimited(text: str, separator: str | None, skip_rows: int, table: RawTable) -> list[Row]:
@@ -40,11 +41,18 @@ def _choose(sample: str) -> str:
     fits = {separator: _fit(sample, separator) for separator in SEPARATORS}
     spaces = fits.pop(" ")
     best = max(fits, key=lambda separator: fits[separator].share)
-    # Any text holds spaces, so they must do better than the rest on one count and as well on the other.
-    ours, theirs = (spaces.share, spaces.numbers), (fits[best].share, fits[best].numbers)
-    if fits[best].share and (ours == theirs or ours[0] < theirs[0] or ours[1] < theirs[1]):
+    if not fits[best].share:
+        return " " if spaces.share else ","
+    # Any text holds spaces, so they need a reason to win.
+    if spaces.share < fits[best].share:
         return best
-    return " " if spaces.share else ","
+    if spaces.share > fits[best].share and spaces.numbers > fits[best].numbers:
+        return " "
+    if best == "\t":  # the tabs may only line the columns up
+        needed = fits[best].numbers if spaces.share > fits[best].share else 2 * fits[best].numbers + 1
+        return " " if spaces.numbers >= needed else best
+    # The commas may all be decimal ones, or stand inside quotes.
+    return best if any(best in word and " " not in word for word in spaces.words) else " "
 
 
 def _fit(sample: str, separator: str) -> _Fit:
@@ -57,10 +65,11 @@ def _fit(sample: str, separator: str) -> _Fit:
         pass  # judge by the rows before the fault, which the full reading reports
     widths = Counter(len(cells) for cells in reversed(rows) if len(cells) > 1)
     if widths.total() < len(rows) / 3 or not widths:
-        return _Fit(0, 1, 0)
+        return _Fit(0, 1, 0, [])
     width, count = widths.most_common(1)[0]
-    numbers = sum(looks_like_number(cell.strip()) for cells in rows[-50:] for cell in cells[:200])
-    return _Fit(count / len(rows), width, numbers)
+    lower = [cell for cells in rows[len(rows) // 2 :][:50] for cell in cells[:200]]
+    words = [cell for cell in lower if not looks_like_number(cell.strip())]
+    return _Fit(count / len(rows), width, len(lower) - len(words), words)
 
 
 def _rows(text: str, separator: str, skipped: int, strict: bool) -> Iterator[Row]:

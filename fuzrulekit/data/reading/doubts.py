@@ -19,7 +19,7 @@ _ID_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|uuid|identifier)|id[\W_].*|index|no\.?|nr\.?|#|row[\W_]?(names?|number|no)?|unnamed: 0)"
     r"|.*[a-z]I[dD]"
 )
-_DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}\b.*|\d\d?:\d\d.*")
+_DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}\b.*|\d\d?:\d\d(?![.\d]).*")
 _CODES_FOR_A_GAP = (-99999, -9999, -999, -99, 999, 9999, 99999)
 
 
@@ -129,6 +129,16 @@ def about_target(y: pd.Series, task: Task) -> Iterator[str]:
     elif task == "classification" and len(tiny := counts[counts < TINY_CLASS]):
         sizes = [f"{shown(label)} ({counted(count, 'row')})" for label, count in tiny.items()]
         yield f"Tiny classes, too small to learn or to test: {listed(sizes, 8, str)}. Merge them, or add rows."
+
+
+def about_rows(X: pd.DataFrame) -> Iterator[str]:
+    numbers = X.select_dtypes("number").to_numpy(dtype=float, na_value=0)
+    if (
+        len(X) > 3
+        and numbers[-1].any()
+        and np.allclose(numbers[-1], numbers[:-1].sum(axis=0), rtol=1e-4, atol=0)
+    ):
+        yield "The last row is the sum of the others. If it is a total, delete it from the file."
 
 
 def _numbers_the_rows(values: pd.Series) -> bool:

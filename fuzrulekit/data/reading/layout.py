@@ -1,19 +1,19 @@
 """Where the table lies among a file's rows: titles, the header, a row of units, totals and footnotes."""
 
 import re
-import unicodedata
 from collections import Counter
 from itertools import pairwise
 
+from .cells import cleaned
 from .numbers import GAPS, as_number, is_gap, looks_like_number, split_unit
 from .raw import RawTable, Row, TableError, counted, listed, shown
 
 _SAMPLE_ROWS = 200
-_TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|totale|totaal|mean|average)\s*:?", re.IGNORECASE)
+_TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|totale|totaal)\s*:?", re.IGNORECASE)
 
 
-def lay_out(rows: list[Row], header: bool | None, target: object, table: RawTable) -> None:
-    """Fill `table` from the rows. `header=None` leaves it to the rows to show whether they have one."""
+def lay_out(rows: list[Row], header: bool | None, titled: bool, target: object, table: RawTable) -> None:
+    """Fill `table` from the rows. With `header=None` they show whether they have one; if `titled`, where it is."""
     rows = [row for row in rows if not _is_ruler(row)]
     if not rows:
         raise TableError("It is empty. Export the table again.")
@@ -24,6 +24,8 @@ def lay_out(rows: list[Row], header: bool | None, target: object, table: RawTabl
             "If its cells hold several values, pass the separator= between them."
         )
     start, has_header = shape.start(target)
+    if start and not titled:
+        start, has_header = 0, not shape.is_data(0)
     has_header = has_header if header is None else header
     titles, body = rows[:start], rows[start + has_header :]
     if titles:
@@ -57,7 +59,7 @@ class _Shape:
 
     def __init__(self, rows: list[Row]) -> None:
         self.rows = rows
-        self.top = [[cell.strip() for cell in row.cells] for row in rows[:_SAMPLE_ROWS]]
+        self.top = [[cleaned(cell) for cell in row.cells] for row in rows[:_SAMPLE_ROWS]]
         lower = self.top[len(self.top) // 2 :]
         widths = Counter(len(cells) for cells in lower if len(cells) > 1) or Counter([1])
         self.width = max(widths, key=lambda width: (widths[width], width))
@@ -84,7 +86,7 @@ class _Shape:
         full = [index for index, cells in enumerate(self.top) if self._is_full(cells)]
         if not full:
             return 0, True
-        first_data = next((index for index in full if self._is_data(index)), full[-1])
+        first_data = next((index for index in full if self.is_data(index)), full[-1])
         above = [index for index in full if index < first_data]
         if not above:
             # A row with many gaps is not full, yet it is data, not a title.
@@ -113,7 +115,7 @@ class _Shape:
         row_names = not cells[0] and len(cells) == self.width == 2
         return (filled > max(1, self.usual / 2) or row_names) and not (is_detail or is_remark or is_short)
 
-    def _is_data(self, index: int) -> bool:
+    def is_data(self, index: int) -> bool:
         cells = self.top[index]
         numbers, words = self.tally(cells)
         if numbers or words:
@@ -151,7 +153,7 @@ class _Shape:
         strangers = []  # for each column of a few repeated words: is the first row's word one of a kind?
         for position in set(range(min(self.width, len(cells)))) - self.numeric.keys():
             below = Counter(
-                row.cells[position].strip() for row in self.rows[index + 1 :] if len(row.cells) > position
+                cleaned(row.cells[position]) for row in self.rows[index + 1 :] if len(row.cells) > position
             )
             if cells[position] not in GAPS and below.total() >= 10 and len(below) <= below.total() / 4:
                 strangers.append(cells[position] not in below)
@@ -159,12 +161,13 @@ class _Shape:
 
 
 def _counts_up(cells: list[str]) -> bool:
-    """Whether a row's numbers rise in equal steps from 0 or 1, or like years. A row of data seldom does."""
+    """Whether a row's numbers rise in equal steps, as positions, wavelengths or years do. A row of data seldom does."""
     numbers = [as_number(cell, ".") for cell in cells if cell.isdecimal()]
-    if len(numbers) < max(3, len(cells) - 2):
+    are_years = len(numbers) > 1 and 1900 <= min(numbers) <= max(numbers) <= 2100
+    if not are_years and len(numbers) < max(3, len(cells) - 2):
         return False
     steps = {second - first for first, second in pairwise(numbers)}
-    return len(steps) == 1 and min(steps) > 0 and (numbers[0] == 0 or len(numbers) > 4 or numbers[0] > 1900)
+    return len(steps) == 1 and min(steps) > 0 and (numbers[0] == 0 or len(numbers) > 4 or are_years)
 
 
 def _without_asides(body: list[Row], header: Row | None, shape: _Shape, table: RawTable) -> list[Row]:
@@ -213,7 +216,7 @@ def _is_footer(row: Row, body: list[Row], shape: _Shape) -> bool:
     position, first = next((p, cell.strip()) for p, cell in enumerate(row.cells) if cell.strip())
     if sum(bool(cell.strip()) for cell in row.cells) == 1 and not split_unit(first)[0]:
         return position == 0 or len(row.cells) < shape.width
-    # "Average" and "Total" can be categories, but then they come more than once.
+    # "Total" can be a category, but then it comes more than once.
     return (
         bool(_TOTAL.fullmatch(first))
         and sum(r.cells[position : position + 1] == [row.cells[position]] for r in body) == 1
@@ -221,7 +224,7 @@ def _is_footer(row: Row, body: list[Row], shape: _Shape) -> bool:
 
 
 def _names(header: Row, body: list[Row], width: int, table: RawTable) -> list[str]:
-    names = [" ".join(unicodedata.normalize("NFC", cell).split()) for cell in header.cells]
+    names = [" ".join(cleaned(cell).split()) for cell in header.cells]
     if names[0] == "#" and len(names) > width:  # NumPy writes its header as a comment
         del names[0]
     names[0] = names[0].removeprefix("# ") if not names[0].startswith("# of") else names[0]

@@ -33,7 +33,7 @@ def read_table(
     decimal: Literal[".", ","] | None = None,
     sheet: str | int | None = None,
     header: bool | Literal["auto"] = "auto",
-    skip_rows: int = 0,
+    skip_rows: int | None = None,
     separator: str | None = None,
     encoding: str | None = None,
 ) -> Dataset:
@@ -51,7 +51,7 @@ def read_table(
     decimal : the mark before decimals.
     sheet : a workbook's sheet, by name or position. By default the first that holds a table.
     header : whether the table's first row holds the names.
-    skip_rows : how many lines to ignore at the top.
+    skip_rows : how many lines stand above the table. By default, titles are recognised and skipped.
     separator : the character between cells. " " stands for any run of spaces and tabs.
     encoding : for text that is not UTF-8, UTF-16 or Windows-1252.
 
@@ -79,7 +79,7 @@ def open_table(
     *,
     sheet: str | int | None = None,
     header: bool | Literal["auto"] = "auto",
-    skip_rows: int = 0,
+    skip_rows: int | None = None,
     separator: str | None = None,
     encoding: str | None = None,
 ) -> RawTable:
@@ -87,9 +87,8 @@ def open_table(
     _require(
         header == "auto" or isinstance(header, bool), "header", header, "True or False (see also skip_rows)"
     )
-    _require(
-        isinstance(skip_rows, int) and 0 <= skip_rows < 2**31, "skip_rows", skip_rows, "a count of lines"
-    )
+    skipped = skip_rows or 0
+    _require(isinstance(skipped, int) and 0 <= skipped < 2**31, "skip_rows", skip_rows, "a count of lines")
     is_character = isinstance(separator, str) and len(separator) == 1 and separator not in '"\r\n'
     _require(
         separator is None or is_character, "separator", separator, "one character, or ' ' for runs of spaces"
@@ -101,16 +100,17 @@ def open_table(
     with _naming(table):
         content = content_of(source)
         if is_zip(content):
-            lay_out(read_workbook(content, sheet, skip_rows, table), has_header, target, table)
-            return table
-        if sheet is not None:
+            rows = read_workbook(content, sheet, skipped, table)
+        elif sheet is not None:
             raise TableError("It is not a workbook, so it has no sheets. Leave sheet= out.")
-        text = text_of(content, encoding, table)
-        del content  # a large file should not be in memory three times over
-        if is_declared(text):
-            read_declared(text, table)
         else:
-            lay_out(read_delimited(text, separator, skip_rows, table), has_header, target, table)
+            text = text_of(content, encoding, table)
+            del content  # a large file should not be in memory three times over
+            if is_declared(text):
+                read_declared(text, table)
+                return table
+            rows = read_delimited(text, separator, skipped, table)
+        lay_out(rows, has_header, skip_rows is None, target, table)
     return table
 
 
@@ -146,7 +146,7 @@ def interpret(
         typist.write_notes()
     if columns is None:
         X = _without_unusable(X, y, task, table)
-    table.warnings += doubts.about_target(y, task)
+    table.warnings += [*doubts.about_target(y, task), *doubts.about_rows(X)]
     for _, column in X.items():
         table.warnings += doubts.about_column(column, y, task, table)
     if not table.is_frame:

@@ -21,6 +21,7 @@ _OTHER_FORMATS = {
     rb"PAR1\x15|ARROW1": "a Parquet or Arrow file. Load it with pandas, and pass the DataFrame",
     rb"(?i)\s*<(!doctype|html|\?xml|table)": "a web page or XML, not a table. Download the raw CSV file",
     rb'\s*(\{\s*"|\[\s*[\[{])': "JSON. Load it with pandas.read_json, and pass the DataFrame",
+    rb"[-+.\d;]+( \d+:[-+.\deE]+){3}": "in LIBSVM's format. Use scikit-learn's load_svmlight_file, and pass a DataFrame",
     rb"%PDF-": "a PDF. Save the table as CSV",
 }
 

@@ -22,7 +22,7 @@ from ..panel import Panel, View
 from .table import EXAMPLE, TablePanel, in_a_row
 
 FIRST_TICKS = ("DFR", "Fuzzy tree")
-SHOWN_RULES = 12
+SHOWN_RULES = 100
 _CLASS_NAME = re.compile(r"\b(?=[A-Z]\w*\()")
 
 
@@ -136,6 +136,9 @@ class StudyPanel(Panel):
         lead = [markup.strong(stale) if self.code() != self._ran else None, self.study]
         rules = []
         if shown:
-            found = Markup(self.study.rules(shown).to_html(SHOWN_RULES))
+            scrolling = Markup(
+                '<div tabindex="0" style="max-height:340px;overflow:auto;margin-bottom:12px">{}</div>'
+            )
+            found = scrolling.format(Markup(self.study.rules(shown).to_html(SHOWN_RULES)))
             rules = [markup.strong(f"The rules of {shown} in the first fold"), found]
         return View(score_chart(self.study), lead=lead, notes=[*rules, *code])

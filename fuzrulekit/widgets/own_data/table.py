@@ -34,7 +34,7 @@ class TablePanel(Panel):
     def __init__(self) -> None:
         self.data: Dataset | None = None
         self.on_change: Callable[[], None] = lambda: None
-        self.upload = ipw.FileUpload(description="Upload", tooltip="Up to 10 MB. For more, type the path.")
+        self.upload = ipw.FileUpload(description="Upload")
         self.path = _text("or type a path", "survey.csv, then Enter")
         self.arguments = _text("Arguments", 'only if a message asks, such as decimal=","')
         self.sheet = choice("Sheet", [])
@@ -69,7 +69,7 @@ class TablePanel(Panel):
             f", {name}={value!r}" for name, value in (self._choices() | self._options).items()
         )
         if self._source is None:
-            return f"table = frk.load_dataset({EXAMPLE!r})\ndata = frk.read_table(table.X.join(table.y){arguments})"
+            return f"example = frk.load_dataset({EXAMPLE!r})\ndata = frk.read_table(example.X.join(example.y){arguments})"
         if isinstance(self._source, str):
             return f"data = frk.read_table({self._source!r}{arguments})"
         return f"# Put the file beside the notebook first.\ndata = frk.read_table({self._source.name!r}{arguments})"
