@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 
 import fuzrulekit as frk
 from fuzrulekit.methods.anchors.bandit import Bandit, kl_bounds
-from fuzrulekit.methods.anchors.sampling import Predicate, meets
+from fuzrulekit.methods.anchors.bins import Predicate
+from fuzrulekit.methods.anchors.sampling import meets
 
 both_engines = pytest.mark.parametrize("engine", ["fast", "anchor-exp"])
 APPLICANTS = pd.DataFrame(
@@ -147,6 +148,29 @@ def test_every_anchor_holds_for_its_row(seed, row, length, beam_size, threshold)
     assert anchor.coverage == pytest.approx(rules.firing(X).mean())
 
 
+@pytest.mark.parametrize("kind", [int, bool])
+def test_named_terms_on_a_column_that_exists_only_when_seen(kind):
+    X = pd.DataFrame({"x": [*range(1, 11)] * 3 + [0] * 30, "seen": [1] * 30 + [0] * 30}).astype(
+        {"seen": kind}
+    )
+
+    def turns(rows):
+        return (rows["seen"] == 1) & (rows["x"] <= 4)
+
+    words = {"term_names": {"x": ["left", "middle", "right"]}, "exists_when": {"x": "seen"}}
+    anchors = prepared(turns, X, n_rows=60, **words)
+    left = anchors.explain(X.iloc[0])
+    assert premise(left) == {"x is left"}
+    assert np.array_equal(left.rule.firing(X), turns(X))
+    assert anchors.precisions(left, X).tolist() == [1, 1, 1]
+    assert premise(anchors.explain(X.iloc[5])) == {"x is middle or right"}
+    assert premise(anchors.explain(X.iloc[-1])) == {f"seen is {kind(0)}"}
+    assert anchors.fidelity(X) == 1
+    assert premise(prepared(turns, X, true_only=["seen"], **words).explain(X.iloc[-1])) == set()
+    with pytest.raises(ValueError, match="'x' is a flag"):
+        prepared(turns, X, true_only=["x"])
+
+
 def test_samples_meet_their_rule_and_carry_the_models_answer():
     sampler = prepared(corner, PLANE)._sampler
     rules = [(Predicate(0, 2, 3), Predicate(0, 0, 2)), (Predicate(1, 3, 3), Predicate(2, 0, 0))]
@@ -227,6 +251,10 @@ def test_an_interrupted_fit_keeps_what_it_found(engine):
         {"n_rows": -1},
         {"threshold": 95},
         {"beam_size": 0},
+        {"term_names": {"a": "low"}},
+        {"term_names": {"a": ["low", "high"]}, "engine": "anchor-exp"},
+        {"exists_when": {"a": "nowhere"}},
+        {"true_only": "a"},
         {"inherit_samples": False, "engine": "anchor-exp"},
     ],
 )

@@ -1,5 +1,6 @@
 """The Anchors estimator: one anchor on demand, and the anchors of many rows as a rule base."""
 
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -11,6 +12,7 @@ from ...rules import Reasoning, Rule, RuleBase
 from ..base import Explainer
 from ..settings import generator, require_choice, require_number, require_whole
 from .anchor import Anchor
+from .bins import Binning
 from .reference import anchor_exp_search
 from .sampling import Ints, Sampler
 from .search import Found, Question, beam_search
@@ -36,6 +38,10 @@ class Anchors(Explainer):
     inherit_samples : whether a rule starts with the samples of its parent that meet it, as in anchor-exp.
         They are patched less, so they look more like real rows. With False, the fast engine judges a rule
         on its own samples alone: a stricter test, which fewer anchors pass.
+    term_names : by column, names from low to high. Each takes an equal share of the column's distinct
+        values, in place of the quartiles.
+    exists_when : by column, the flag that must be true for that column to mean anything.
+    true_only : flags that rules may only test for being true, such as a one-hot group.
     random_state : after `fit`, the same row always gets the same anchor.
 
     Attributes
@@ -60,6 +66,9 @@ class Anchors(Explainer):
         threshold: float = 0.95,
         beam_size: int = 2,
         inherit_samples: bool = True,
+        term_names: Mapping[str, Sequence[str]] | None = None,
+        exists_when: Mapping[str, str] | None = None,
+        true_only: Collection[str] = (),
         random_state: Any = None,
     ) -> None:
         self.model = model
@@ -69,6 +78,9 @@ class Anchors(Explainer):
         self.threshold = threshold
         self.beam_size = beam_size
         self.inherit_samples = inherit_samples
+        self.term_names = term_names
+        self.exists_when = exists_when
+        self.true_only = true_only
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any = None) -> Self:
@@ -76,14 +88,19 @@ class Anchors(Explainer):
         self._check_settings()
         rng = generator(self.random_state)
         table, oracle = self._prepare(X)
-        self._sampler = Sampler(oracle)
+        binning = Binning(table, self.term_names or {}, self.exists_when or {}, self.true_only)
+        self._sampler = Sampler(oracle, binning)
         self._seed = int(rng.integers(2**31))
         self.anchors_: list[Anchor] = []
         rows = _every_class_first(rng.permutation(len(table)), oracle.answers)[: self.n_rows]
+        known: dict[tuple[bytes, int], Anchor] = {}  # the search sees only a row's bins and its answer
         try:
             with progress(rows, label="Anchors") as steps:
                 for row in steps:
-                    self.anchors_.append(self._search(table.values[row], oracle.answers[row]))
+                    seen = (self._sampler.bins[row].tobytes(), oracle.answers[row])
+                    if seen not in known:
+                        known[seen] = self._search(table.values[row], oracle.answers[row])
+                    self.anchors_.append(known[seen])
         finally:
             self.rules_ = self._rule_base(wanted=len(rows))
         return self
@@ -129,14 +146,12 @@ class Anchors(Explainer):
         require_number("threshold", self.threshold, 0.5, 1)
         require_whole("beam_size", self.beam_size, 1, 10)
         require_choice("inherit_samples", self.inherit_samples, [True, False])
-        if self.engine == "anchor-exp" and not self.inherit_samples:
-            raise ValueError(
-                "anchor-exp always inherits samples. Use engine='fast' with inherit_samples=False."
-            )
+        if self.engine == "anchor-exp" and (self.term_names or self.exists_when or not self.inherit_samples):
+            raise ValueError("term_names, exists_when and inherit_samples=False need engine='fast'.")
 
     def _search(self, values: Floats, answer: int) -> Anchor:
         sampler = self._sampler
-        predicates = sampler.predicates(sampler.to_bins(values[None])[0])
+        predicates = sampler.predicates(sampler.binning.to_bins(values[None])[0])
         question = Question(
             predicates, answer, self.threshold, self.max_conditions, self.beam_size, self.inherit_samples
         )
@@ -165,7 +180,11 @@ class Anchors(Explainer):
             caveats.append(f"Stopped after {len(self.anchors_)} of {wanted} rows.")
         oracle, rules = self._sampler.oracle, tuple(anchor.rule for anchor in ranked)
         return RuleBase(
-            oracle.table.variables, rules, oracle.target, Reasoning("min", "first_match"), " ".join(caveats)
+            tuple(self._sampler.binning.variables),
+            rules,
+            oracle.target,
+            Reasoning("min", "first_match"),
+            " ".join(caveats),
         )
 
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from ...columns import Floats
 from .bandit import BATCH, DELTA, MARGIN, TOLERANCE
-from .sampling import Predicate, Sampler
+from .bins import Predicate
+from .sampling import Sampler
 from .search import Found, Question
 
 
@@ -21,18 +22,18 @@ def anchor_exp_search(sampler: Sampler, row: Floats, question: Question, seed: i
     from anchor.anchor_base import AnchorBaseBeam
     from anchor.anchor_tabular import AnchorTabularExplainer
 
-    table = sampler.table
-    by_value = {column: list(map(str, levels)) for column, levels in sampler.levels.items()}
+    table, binning = sampler.table, sampler.binning
+    by_value = {column: list(map(str, levels)) for column, levels in binning.levels.items()}
     explainer = AnchorTabularExplainer([], table.names, table.values, by_value)
     sample, mapping = explainer.get_sample_fn(row, sampler.oracle.predict, desired_label=question.answer)
-    own_bins = sampler.to_bins(row[None])[0].tolist()
+    own_bins = binning.to_bins(row[None])[0].tolist()
 
     def as_predicate(column: int, operator: str, value: Any) -> Predicate:
         if operator == "eq":
             return Predicate(column, own_bins[column], own_bins[column])
         if operator == "leq":
             return Predicate(column, 0, value)
-        return Predicate(column, value + 1, len(sampler.cuts[column]))
+        return Predicate(column, value + 1, len(binning.cuts[column]))
 
     # Only our predicates are on offer, which leaves out its conditions that are always true.
     numbers = {as_predicate(*entry): number for number, entry in mapping.items()}

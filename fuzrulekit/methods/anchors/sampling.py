@@ -1,70 +1,31 @@
-"""The conditions that an anchor is made of, and the made-up rows on which a rule is tried."""
+"""The made-up rows on which a rule is tried."""
 
-import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...columns import Floats
-from ...rules import Categories, Condition, Interval
+from ...rules import Condition
 from ..oracle import Oracle
+from .bins import NO_BIN, Binning, Bins, Predicate
 
-Bins = NDArray[np.uint8]
 Ints = NDArray[np.int_]
-
-UNSEEN = 255  # the bin of a category that training never showed; a Table has fewer categories than this
-
-
-class Predicate(NamedTuple):
-    """A condition as the search sees it: `column` lies in one of the bins from `first` to `last`."""
-
-    column: int
-    first: int
-    last: int
 
 
 class Sampler:
-    """The training rows in bins: between quartiles for a number, and by value for a category or a binary."""
+    """The training rows in their bins, and the model to ask about variations of them."""
 
-    def __init__(self, oracle: Oracle) -> None:
-        self.oracle, self.table = oracle, oracle.table
-        self.levels: dict[int, Floats] = {}
-        self.cuts: dict[int, Floats] = {}
-        for column, values in enumerate(self.table.values.T):
-            distinct = np.unique(values)
-            if self.table.is_category[column] or len(distinct) <= 2:
-                self.levels[column] = distinct
-            else:
-                self.cuts[column] = np.unique(np.percentile(values, [25, 50, 75]))
-        self.bins = self.to_bins(self.table.values)
+    def __init__(self, oracle: Oracle, binning: Binning) -> None:
+        self.oracle, self.table, self.binning = oracle, oracle.table, binning
+        self.bins = binning.to_bins(self.table.values)
         # With a column's rows in order of bin, those that meet a condition are one stretch of the order.
         self._order = np.argsort(self.bins.T, axis=1, kind="stable").astype(np.int32)
-        counts = [np.bincount(column, minlength=UNSEEN + 1) for column in self.bins.T]
+        counts = [np.bincount(column, minlength=NO_BIN + 1) for column in self.bins.T]
         self._starts = np.pad(np.cumsum(counts, axis=1), ((0, 0), (1, 0)))
-
-    def to_bins(self, values: Floats) -> Bins:
-        bins = np.empty(values.shape, dtype=np.uint8)
-        for column, cuts in self.cuts.items():
-            bins[:, column] = np.searchsorted(cuts, values[:, column])
-        for column, levels in self.levels.items():
-            place = np.searchsorted(levels, values[:, column]).clip(max=len(levels) - 1)
-            bins[:, column] = np.where(levels[place] == values[:, column], place, UNSEEN)
-        return bins
 
     def predicates(self, row: Bins) -> list[Predicate]:
         """The conditions that a row meets, less those that all training rows meet, or none."""
-        met = []
-        for column, own in enumerate(row.tolist()):
-            if column in self.levels:
-                met.append(Predicate(column, own, own))
-                continue
-            top = len(self.cuts[column])
-            met += [
-                Predicate(column, 0, cut) if own <= cut else Predicate(column, cut + 1, top)
-                for cut in range(top)
-            ]
+        met = self.binning.predicates(row)
         starts = self._starts
         return [
             p for p in met if 0 < starts[p.column, p.last + 1] - starts[p.column, p.first] < len(self.bins)
@@ -73,7 +34,7 @@ class Sampler:
     def conditions(self, rule: Sequence[Predicate]) -> tuple[Condition, ...]:
         """The rule in the user's words and units. Two bounds on one column become one condition."""
         merged = dict.fromkeys(map(tuple, _merge(_as_array([rule]))[0].tolist()))
-        return tuple(self._condition(*predicate) for predicate in merged)
+        return tuple(self.binning.condition(*predicate) for predicate in merged)
 
     def coverage(self, rule: Sequence[Predicate]) -> float:
         return float(meets(self.bins, rule).all(axis=1).mean())
@@ -86,6 +47,8 @@ class Sampler:
         A sample is a training row. Where it breaks a condition, that cell is patched with the value of
         another training row, the donor, that meets it.
         """
+        if self.binning.flag_of:
+            rules = [(*rule, *map(self.binning.implied, rule)) for rule in rules]
         rule_of = np.repeat(np.arange(len(rules)), counts)
         drawn = rng.integers(len(self.bins), size=len(rule_of))
         columns, first, last = _merge(_as_array(rules))[rule_of].transpose(2, 0, 1)
@@ -105,16 +68,6 @@ class Sampler:
             answers[patched] = self.oracle.predict(raw)
         return bins, answers
 
-    def _condition(self, column: int, first: int, last: int) -> Condition:
-        variable = self.table.variables[column]
-        if column in self.cuts:
-            edges = (-math.inf, *self.cuts[column], math.inf)
-            return Condition(variable, Interval("", edges[first], edges[last + 1]))
-        level = float(self.levels[column][first])
-        if variable.kind == "category":
-            return Condition(variable, variable.terms[int(level)])
-        return Condition(variable, Categories.of(int(level) if level.is_integer() else level))
-
 
 def meets(bins: Bins, predicates: Sequence[Predicate]) -> NDArray[np.bool_]:
     """Rows × predicates: which holds where."""
@@ -132,5 +85,5 @@ def _merge(rules: Ints) -> Ints:
     columns, first, last = rules.transpose(2, 0, 1)
     same = columns[:, :, None] == columns[:, None, :]
     first = np.where(same, first[:, None, :], 0).max(axis=2, initial=0)
-    last = np.where(same, last[:, None, :], UNSEEN).min(axis=2, initial=UNSEEN)
+    last = np.where(same, last[:, None, :], NO_BIN).min(axis=2, initial=NO_BIN)
     return np.stack([columns, first, last], axis=2)

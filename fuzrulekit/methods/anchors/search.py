@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from ...columns import Floats
 from .bandit import Bandit
-from .sampling import Bins, Ints, Predicate, Sampler, meets
+from .bins import Bins, Predicate
+from .sampling import Ints, Sampler, meets
 
 Predicates = tuple[Predicate, ...]
 

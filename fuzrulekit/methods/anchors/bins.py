@@ -1,0 +1,142 @@
+"""The bins that columns are cut into, and the conditions that can be made of them."""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...columns import Floats, read_numbers
+from ...rules import Categories, Condition, Interval
+from ..table import Table
+
+Bins = NDArray[np.uint8]
+
+# The bin of a new category, or of a cell that does not exist. A Table has fewer categories than this.
+NO_BIN = 255
+MAX_TERMS = 9
+
+
+class Predicate(NamedTuple):
+    """A condition as the search sees it: `column` lies in one of the bins from `first` to `last`."""
+
+    column: int
+    first: int
+    last: int
+
+
+class Binning:
+    """Bins between quartiles for a number, one per term where it has named terms, and else one per value."""
+
+    def __init__(
+        self,
+        table: Table,
+        term_names: Mapping[str, Sequence[str]],
+        exists_when: Mapping[str, str],
+        true_only: Collection[str],
+    ) -> None:
+        _check_vocabulary(table, term_names, exists_when, true_only)
+        position = table.names.index
+        self.flag_of = {position(name): position(flag) for name, flag in exists_when.items()}
+        self.true_only = set(map(position, true_only))
+        # How `Table.values` spells "true" in each flag.
+        self._true = {
+            flag: table.values[read_numbers(table.frame, table.names[flag]).argmax(), flag]
+            for flag in {*self.flag_of.values(), *self.true_only}
+        }
+        self.levels: dict[int, Floats] = {}
+        self.cuts: dict[int, Floats] = {}
+        self.variables = [replace(v, exists_when=exists_when.get(v.name)) for v in table.variables]
+        for column, variable in enumerate(self.variables):
+            values = table.values[self._exists(table.values, column), column]
+            distinct, names = np.unique(values), term_names.get(variable.name)
+            if names and len(distinct) > 1:
+                self.cuts[column] = np.quantile(distinct, np.arange(1, len(names)) / len(names))
+                edges = (-math.inf, *self.cuts[column], math.inf)
+                self.variables[column] = variable.with_terms(map(Interval, names, edges, edges[1:]))
+            elif variable.kind == "category" or len(distinct) <= 2:
+                self.levels[column] = distinct
+            else:
+                self.cuts[column] = np.unique(np.percentile(values, [25, 50, 75]))
+
+    def to_bins(self, values: Floats) -> Bins:
+        bins = np.empty(values.shape, dtype=np.uint8)
+        for column, cuts in self.cuts.items():
+            bins[:, column] = np.searchsorted(cuts, values[:, column])
+        for column, levels in self.levels.items():
+            place = np.searchsorted(levels, values[:, column]).clip(max=len(levels) - 1)
+            bins[:, column] = np.where(levels[place] == values[:, column], place, NO_BIN)
+        for column in self.flag_of:
+            bins[~self._exists(values, column), column] = NO_BIN
+        return bins
+
+    def predicates(self, row: Bins) -> list[Predicate]:
+        """The conditions that a row meets."""
+        met = []
+        for column, own in enumerate(row.tolist()):
+            if own == NO_BIN or (column in self.true_only and own != self._is_true(column).first):
+                continue
+            if column in self.levels:
+                met.append(Predicate(column, own, own))
+                continue
+            top = len(self.cuts[column])
+            met += [Predicate(column, cut + 1, top) for cut in range(own)]
+            met += [Predicate(column, 0, cut) for cut in range(own, top)]
+        return met
+
+    def implied(self, predicate: Predicate) -> Predicate:
+        """What must hold for the predicate's column to exist: its flag or, if it has none, just itself."""
+        return (
+            self._is_true(self.flag_of[predicate.column]) if predicate.column in self.flag_of else predicate
+        )
+
+    def condition(self, column: int, first: int, last: int) -> Condition:
+        """A predicate in the user's words and units."""
+        variable = self.variables[column]
+        if column in self.cuts:
+            edges = (-math.inf, *self.cuts[column], math.inf)
+            name = " or ".join(term.name for term in variable.terms[first : last + 1])
+            return Condition(variable, Interval(name, edges[first], edges[last + 1]))
+        level = float(self.levels[column][first])
+        if variable.kind == "category":
+            return Condition(variable, variable.terms[int(level)])
+        return Condition(variable, Categories.of(int(level) if level.is_integer() else level))
+
+    def _is_true(self, flag: int) -> Predicate:
+        top = len(self.cuts[flag]) if flag in self.cuts else len(self.levels[flag]) - 1
+        return Predicate(flag, top, top)
+
+    def _exists(self, values: Floats, column: int) -> NDArray[np.bool_]:
+        if column not in self.flag_of:
+            return np.ones(len(values), dtype=bool)
+        return values[:, self.flag_of[column]] == self._true[self.flag_of[column]]
+
+
+def _check_vocabulary(
+    table: Table,
+    term_names: Mapping[str, Sequence[str]],
+    exists_when: Mapping[str, str],
+    true_only: Collection[str],
+) -> None:
+    if not (isinstance(term_names, Mapping) and isinstance(exists_when, Mapping)) or isinstance(
+        true_only, str
+    ):
+        raise ValueError(
+            "term_names and exists_when must be dicts by column name, and true_only a list of names."
+        )
+    flags = [*exists_when.values(), *true_only]
+    if unknown := [name for name in [*term_names, *exists_when, *flags] if name not in table.names]:
+        raise ValueError(f"term_names, exists_when or true_only names {unknown}, which the table lacks.")
+    for flag in flags:
+        if not (table.frame[flag].isin([0, 1]).all() and table.frame[flag].any()):
+            raise ValueError(
+                f"Column {flag!r} is a flag, so it must hold True/False or 1/0, and be true somewhere."
+            )
+    for name, names in term_names.items():
+        valid = not isinstance(names, str) and 2 <= len(set(names)) == len(names) <= MAX_TERMS
+        if not valid or table.is_category[table.names.index(name)]:
+            raise ValueError(
+                f"term_names[{name!r}] must list 2 to {MAX_TERMS} different names for a numeric column."
+            )
