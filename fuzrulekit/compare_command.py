@@ -1,6 +1,7 @@
 """`fuzrulekit compare TABLE --target NAME`: a comparison and its report, without a notebook."""
 
 import argparse
+import contextlib
 import warnings
 from pathlib import Path
 from typing import Any
@@ -104,7 +105,6 @@ def _check_output(path: Path, tables: list[str]) -> None:
 def _table(name: str, options: argparse.Namespace) -> Any:
     from .data.catalogue import list_datasets, load_dataset
     from .data.dataset import Dataset
-    from .data.reading import read_table
 
     given = {key: getattr(options, key) for key in _READING if getattr(options, key) is not None}
     if "kinds" in given:
@@ -114,12 +114,27 @@ def _table(name: str, options: argparse.Namespace) -> Any:
     if given.get("columns") == ["all"]:
         given["columns"] = "all"
     if Path(name).is_file() or name not in list_datasets().index:
-        return read_table(name, **given)
+        return _read(name, given)
     data = load_dataset(name)
     if not given:
         return data
-    table = read_table(data.X.join(data.y), **given)
+    table = _read(data.X.join(data.y), given)
     return Dataset.of(name, table.X, table.y, table.task, warnings=table.card.warnings)
+
+
+def _read(source: Any, given: dict[str, Any]) -> Any:
+    """On a command line everything is text, so digits are taken as a name first, and then as a position."""
+    from .data.reading import read_table
+
+    def meanings(key: str) -> list[Any]:
+        text = given.get(key)
+        return [text, int(text)] if text and text.removeprefix("-").isdecimal() else [text]
+
+    *earlier, last = ({"sheet": s, "target": t} for s in meanings("sheet") for t in meanings("target"))
+    for reading in earlier:
+        with contextlib.suppress(ValueError):
+            return read_table(source, **given | reading)
+    return read_table(source, **given | last)
 
 
 def _methods(names: list[str], tasks: set[str]) -> dict[str, Any]:

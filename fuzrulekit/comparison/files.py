@@ -40,7 +40,7 @@ def study_parts(document: dict[str, Any]) -> dict[str, Any]:
     """The arguments of a Study, checked, so that damage shows now and not in some later table."""
     setup = document["setup"]
     for name, kind in {"random_state": int, "noise": int | float, "versions": dict, "methods": dict}.items():
-        if not isinstance(setup[name], kind):  # type: ignore[arg-type]
+        if not isinstance(setup[name], kind):
             raise ValueError(f"its {name} is not valid")
     for table in setup["datasets"].values():
         if not (isinstance(table["rows"] + table["columns"], int) and table["task"] and "target" in table):

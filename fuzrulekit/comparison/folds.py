@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.model_selection import KFold, StratifiedKFold, check_cv
 
-from ..columns import Label, as_frame
+from ..columns import Label, as_frame, holds_numbers, read_numbers
 from ..data.catalogue import load_dataset
 from ..data.dataset import Dataset
 from ..methods.settings import require_whole
@@ -59,13 +59,16 @@ def make_folds(data: Dataset, cv: Any, seed: int) -> list[Fold]:
         raise ValueError("It has no columns besides the target. Add the columns to learn from.")
     if len(X) < 3:
         raise ValueError(f"It has {counted(len(X), 'row')}. Learning and testing need more.")
+    for name in X.columns:
+        if holds_numbers(X[name]):
+            read_numbers(X, name)  # refuses an infinite value by the column's name
     target, codes = (class_target if data.task == "classification" else number_target)(y, len(X))
     if np.ptp(codes) == 0:
         raise ValueError(f"Its target is {codes[0]:g} in every row, so there is nothing to learn.")
     if isinstance(cv, str) or not (hasattr(cv, "split") or isinstance(cv, Iterable)):
         require_whole("cv", cv, 2)
         most = np.bincount(codes).max() if target.classes else len(X) // 2
-        if cv > most:
+        if int(cv) > most:
             raise ValueError(
                 f"Its rows are too few for {cv} folds: they can fill {most}. Lower cv or add rows."
             )

@@ -14,6 +14,7 @@ import sys
 import threading
 import uuid
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import IO, Any
 
 import cloudpickle
@@ -50,9 +51,7 @@ class Workers:
             return ((key, attempt(job)) for key, job in jobs)
         # Jobs travel as bytes: Dask would store a larger object on one worker, and lose it with that worker.
         calls = (
-            delayed(_supervise)(
-                key, attempt(lambda job=job: cloudpickle.dumps(job)), self.time_limit, self.run_id
-            )  # type: ignore[misc]
+            delayed(_supervise)(key, attempt(partial(cloudpickle.dumps, job)), self.time_limit, self.run_id)
             for key, job in jobs
         )
         return Parallel(self.n_jobs, prefer="threads", batch_size=1, return_as="generator_unordered")(calls)
@@ -162,5 +161,5 @@ def serve() -> None:
         job = attempt(lambda: pickle.loads(jobs.get()))
         _send(answers, b"started")
         result = job if isinstance(job, Failure) else attempt(job)
-        answer = attempt(lambda result=result: cloudpickle.dumps(result))  # type: ignore[misc]
+        answer = attempt(partial(cloudpickle.dumps, result))
         _send(answers, pickle.dumps(answer) if isinstance(answer, Failure) else answer)

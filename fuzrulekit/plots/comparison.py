@@ -22,9 +22,9 @@ _ROLES = {
     "learner": ("#332288", "o"),
     "explainer": ("#AA4499", "D"),
     "baseline": (GREY, "s"),
-    "model": (INK, "*"),
+    "model": (INK, "s"),
 }
-_ROLE_KEY = "Circles are learners, diamonds explainers, squares baselines, and a star is the black box."
+_ROLE_KEY = "Circles are learners, diamonds explainers, and squares baselines."
 
 
 def score_chart(study: Study, measure: str | None = None, dataset: str | None = None) -> Chart:
@@ -44,7 +44,7 @@ def score_chart(study: Study, measure: str | None = None, dataset: str | None = 
         own = rows[rows["method"] == method]
         colour, marker = _ROLES[own["role"].iloc[0]]
         ax.plot(own[name], [place] * len(own), "|", color=colour, alpha=0.6, markersize=9)
-        ax.plot(value, place, marker, color=colour, markersize=11 if marker == "*" else 7)
+        ax.plot(value, place, marker, color=colour, markersize=7)
     ax.set_yticks(range(len(middles)), map(short, middles.index))
     ax.set(xlabel=MEASURES[name], ylim=(len(middles) - 0.5, -0.5), axisbelow=True)
     ax.grid(axis="y", color=PALE, linewidth=0.6)
@@ -77,8 +77,10 @@ def tradeoff_chart(
     curves = study.curves[study.curves["dataset"] == table]
     curves = curves.dropna(subset=name) if name in curves else curves[:0]
 
-    alt = f"{_sentence(MEASURES[name])} against {MEASURES[size]} on {table}, as means over the folds, with sizes in brackets. {_ROLE_KEY}"
-    alt = alt.replace(", squares baselines, and a star is the black box", " and squares baselines")
+    alt = (
+        f"{_sentence(MEASURES[name])} against {MEASURES[size]} on {table}, as means over the folds, with sizes in "
+        f"brackets. {_ROLE_KEY}"
+    )
     alt += " A dotted line is a method without rules." * (len(sized) < len(means))
     alt += " A curve shows the other sizes that one fit offers." * (not curves.empty)
     alt += "".join(

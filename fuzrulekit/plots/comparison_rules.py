@@ -101,7 +101,14 @@ def draw_graph(
         )
     colours = [class_colour(concluded[n], rules.classes) if rules.classes else PALETTE[0] for n in numbers]
     edges = [INK if number == chosen else colour for number, colour in zip(numbers, colours, strict=True)]
-    ax.scatter(*points.T, s=520, c=[tint(colour, 0.45) for colour in colours], edgecolors=edges, linewidths=2)
+    ax.scatter(
+        points[:, 0],
+        points[:, 1],
+        s=520,
+        c=[tint(colour, 0.45) for colour in colours],
+        edgecolors=edges,
+        linewidths=2,
+    )
     for number, (x, y) in zip(numbers, points, strict=True):
         ax.text(x, y, str(number), ha="center", va="center", fontsize=9)
     ax.set(xlim=(-1.2, 1.2), ylim=(-1.2, 1.2), aspect="equal")

@@ -120,7 +120,7 @@ class RuleEditor(Panel):
 
     def _view(self, rule: int, condition: int, **_: Any) -> View:
         edited, edits, chosen = self.rules, self._edits, self._condition(rule, condition)
-        moved = chosen and self._moved_term(chosen.variable.name, chosen.term)
+        moved = self._moved_term(chosen.variable.name, chosen.term) if chosen else None
         made = (
             f"{counted(sum(edits.off.values()), 'rule')} off, {counted(sum(edits.dropped.values()), 'condition')} "
             f"dropped, {counted(sum(map(bool, edits.moves.values())), 'term')} moved. A term moves in every rule that uses it."
