@@ -27,7 +27,7 @@ def tree_chart(tree: FuzzyTree, path: tuple[int, ...] = ()) -> Chart:
     """The way from the root to one node: a panel per split, with a bar of class weights for each child."""
     nodes = {node.path: node for node in tree.nodes}
     splits = [node for depth in range(len(path) + 1) if (node := nodes[path[:depth]]).column is not None]
-    alt = "The class weights in the children of each split, from the root down. ▶ marks the way taken."
+    alt = "The rows of each class in the children of each split, from the root down. ▶ marks the way taken."
     chart, classes = Chart(alt, height=2.7), tree.target.classes
     for ax, split in zip(chart.subplots(1, len(splits), squeeze=False)[0], splits, strict=True):
         children = [node for node in tree.nodes if node.path and node.path[:-1] == split.path]
@@ -41,7 +41,7 @@ def tree_chart(tree: FuzzyTree, path: tuple[int, ...] = ()) -> Chart:
         ]
         ax.set_yticks(range(len(children)), names)
         ax.invert_yaxis()
-        ax.set_xlabel("weight of rows")
+        ax.set_xlabel("rows")
         ax.xaxis.set_major_locator(MaxNLocator(3))
         column = tree.conditions[children[0].path[-1]].variable.name
         ax.set_title(f"{short(column, 20)}\ngain {split.gain:.2f} bits", fontsize=10)

@@ -9,7 +9,7 @@ from sklearn.base import clone
 from ..data.dataset import Dataset
 from ..methods.paes_rcs import Front, PAESRCSClassifier
 from ..methods.paes_rcs.front import decode
-from ..methods.paes_rcs.problem import Chromosome, evaluate
+from ..methods.paes_rcs.problem import EMPTY, Chromosome, evaluate
 from ..methods.paes_rcs.tree import heaviest_class
 from ..plots.chart import Chart
 from ..plots.paes_rcs import (
@@ -36,7 +36,7 @@ def walk_the_tree(model: PAESRCSClassifier) -> Panel:
         leaf = leaves[candidate]
         premise = " AND ".join(str(tree.conditions[term]) for term in leaf.path)
         rule = f"Candidate {candidate}: IF {premise} THEN {tree.target.classes[heaviest_class(leaf)]}"
-        return View(tree_chart(tree, leaf.path), f"The leaf holds a weight of {leaf.counts.sum():.2f}.", rule)
+        return View(tree_chart(tree, leaf.path), f"The leaf holds {leaf.counts.sum():.2f} rows.", rule)
 
     heaviest = int(np.argmax([leaf.counts.sum() for leaf in leaves]))
     return Panel(draw, candidate=slider("Candidate", 0, len(leaves) - 1, heaviest))
@@ -56,8 +56,12 @@ def mutate_a_chromosome(model: PAESRCSClassifier) -> Panel:
 
         child = mutated(problem, parent, mutation, np.random.default_rng(attempt))
         notes = [f"{describe('Parent', parent)} {describe('Child', child)}", decode(problem, tree, child)]
+        if gone := set(parent.slots.tolist()) - {*child.slots.tolist(), EMPTY}:
+            notes.insert(0, f"Candidate {gone.pop()} has lost its slot.")
         if all(map(np.array_equal, parent, child)):
-            notes.insert(0, "The change would leave too few rules or conditions, so it was undone.")
+            notes.insert(
+                0, "Nothing changed: the draw flipped no bit, or would have left too few rules or conditions."
+            )
         return View(chromosome_chart(problem, tree, child, parent), notes)
 
     mutations = {

@@ -45,9 +45,9 @@ from fuzrulekit.widgets import paes_rcs as panels
 # | *Low → ill* fires | 1 | 0.8 | 0.6 | 0.3 | 0.2 | 0 | 2.9 | 1.8 |
 # | *High → well* fires | 0 | 0.2 | 0.4 | 0.7 | 0.8 | 1 | 3.1 | 2.9 |
 #
-# A rule's **weight** is the share of its firing that falls on its own class: 1.8 / 2.9 = 0.62 and
-# 2.9 / 3.1 = 0.94. The rule with the largest weight × firing strength decides. At level 8 that is
-# 0.62 × 0.6 = 0.372 against 0.94 × 0.4 = 0.374, so the weights just save the third patient. The library agrees:
+# A rule's **weight** is the share of its firing that falls on its own class: 1.8 / 2.9 = 0.621 and
+# 2.9 / 3.1 = 0.935. The rule with the largest weight × firing strength decides. At level 8 that is
+# 1.8 / 2.9 × 0.6 = 0.372 against 2.9 / 3.1 × 0.4 = 0.374, so the weights just save the third patient. The library agrees:
 
 # %%
 patients, state = {"thyroxin": [4, 6, 8, 11, 12, 14]}, ["ill"] * 2 + ["well"] * 4
@@ -69,11 +69,11 @@ model.tree_
 
 # %% [markdown]
 # The fit began by giving each column four triangular terms, and growing a **fuzzy tree**. A node splits on one
-# column, with a child for each term. A row goes down *every* branch in which it has some membership, and its
-# weight, 1 at the root, is multiplied by that membership. So a node's weight counts its patients, in fractions.
+# column, with a child for each term. A row goes down *every* branch in which it has some membership. It counts as 1
+# at the root, and each split multiplies that by its membership. So a node counts its patients in fractions.
 #
 # The column chosen is the one with the largest **gain**: the fall in entropy, which measures in bits how mixed
-# the classes are. The way to each leaf, with the leaf's heaviest class, is one **candidate** rule.
+# the classes are. The way to each leaf, with the leaf's largest class, is one **candidate** rule.
 #
 # **Predict, then try.** Which column starts every candidate? How many patients stand behind a leaf five splits down?
 
@@ -186,9 +186,22 @@ columns = ["train_accuracy", "test_accuracy", "n_conditions", "n_rules"]
 both.groupby(["settings", "solution"], sort=False)[columns].mean().round(3)
 
 # %% [markdown]
-# The story holds in part. LAST pays for its size on the test rows as well. But from MEDIAN to FIRST the training rows
-# promise more than the test rows deliver, and with the paper's settings the last conditions buy nothing at all. One
-# patient is half a point here, so do not read much into a small difference.
+# The story holds in part. LAST pays for its size on the test rows as well. But the training rows flatter every
+# point, and with the paper's settings the step from MEDIAN to FIRST buys nothing on the test rows. One patient is half
+# a point here, so do not read much into a small difference.
+#
+# Is all this search worth it? Here is an ordinary crisp tree with four leaves, on the same folds.
+
+# %%
+from sklearn.model_selection import StratifiedKFold, cross_val_score
+from sklearn.tree import DecisionTreeClassifier
+
+folds = StratifiedKFold(5, shuffle=True, random_state=0)
+crisp = DecisionTreeClassifier(max_leaf_nodes=4, random_state=0)
+print(f"Test accuracy: {cross_val_score(crisp, thyroid.X, thyroid.y, cv=folds).mean():.3f}")
+
+# %% [markdown]
+# It does about as well as our LAST, although the ways to four leaves take at least eight conditions, not three.
 #
 # ## 7. M-PAES against NSGA-II
 #
@@ -206,13 +219,14 @@ wine = frk.load_dataset("wine")
 panels.race_the_algorithms(wine.X, wine.y)
 
 # %% [markdown]
-# M-PAES starts faster, since it breeds only from the best rule bases so far. NSGA-II catches up, and at the end the
-# seed matters as much as the algorithm. So compare searches at equal evaluations, and over several seeds.
+# M-PAES, which breeds only from the best rule bases so far, climbs sooner. NSGA-II catches up, and at the end the
+# seed matters as much as the algorithm. So compare searches at equal evaluations, over several seeds and tables.
 #
 # ## 8. Where it breaks
 #
 # **The front overfits.** The search tries thousands of rule bases on the same rows, and keeps whatever happens to
-# fit them. Telling good loans from bad is a noisy task, which makes this plain.
+# fit them. Telling good loans from bad is a noisy task, which makes this plain. Calling every loan good
+# is right 70% of the time.
 #
 # **Predict, then try.** With 200 training rows, is FIRST the best on the test rows? Which narrows the gap between the
 # two lines: more rows, or a higher price?
@@ -225,16 +239,16 @@ panels.watch_it_overfit(frk.load_dataset("german_credit"), frk.load_dataset("win
 # exercise 04.5, and keep the test rows for the end.
 #
 # **Another seed, other rules.** The front is one of many that are about as good, so its rules are *an* account of the
-# data, not *the* account. **And silence is free.** Where no rule fires, the answer is the largest class, and the
+# data, not *the* account.
+#
+# **Silence is free.** Where no rule fires, the answer is the largest class, and the
 # search sometimes leans on that to save conditions.
 
 # %%
 for seed in range(4):
     rules = frk.PAESRCSClassifier(verbose=False, random_state=seed).fit(X, y).rules_
     silent = np.mean(rules.n_fired(X_test) == 0)
-    print(
-        f"seed {seed}: no rule fires on {silent:.0%} of the test rows; uses {', '.join(rules.features_used)}"
-    )
+    print(f"seed {seed}: no rule fires on {silent:.0%} of the test rows; uses", *rules.features_used)
 
 # %% [markdown]
 # ## 9. A number as the target

@@ -192,3 +192,5 @@ def test_what_lesson_04_says_of_the_thyroid_table():
     means = report.groupby("solution").mean()
     train, test = means["train_accuracy"], means["test_accuracy"]
     assert test["LAST"] < test["FIRST"] <= test["MEDIAN"] and train["FIRST"] > train["MEDIAN"]
+    assert (train > test).all()
+    assert frk.load_dataset("german_credit").y.eq("good").mean() == 0.7

@@ -26,5 +26,5 @@ def warm_up() -> None:
     >>> warm_up()
     """
     X, y = {"x": range(8)}, [0, 0, 0, 0, 1, 1, 1, 1]
-    PAESRCSClassifier(4, random_state=0).fit(X, y)
-    PAESRCSClassifier(4, complexity=len, random_state=0).fit(X, y)
+    PAESRCSClassifier(4, verbose=False).fit(X, y)
+    PAESRCSClassifier(4, complexity=len, verbose=False).fit(X, y)

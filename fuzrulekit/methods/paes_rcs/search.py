@@ -34,6 +34,7 @@ class MPAES:
         for child in self.children:
             offer(archive, child, evaluate(child) if evaluate else fast_evaluate(problem, child, self.work))
         self.n_evaluations = 2
+        self.advance(0)  # any compiling happens now, before the progress bar starts
 
     def advance(self, n_evaluations: int) -> None:
         problem, rates, archive = self.problem, self.rates, self.archive
