@@ -39,6 +39,33 @@ def toy_table(name: str) -> Dataset:
     return Dataset.of(name, X, y, "classification" if name in GATES else "regression")
 
 
+def two_clouds(gap: float, n_rows: int = 600) -> Dataset:
+    """Two round clouds on a diagonal, with `gap` standard deviations between their middles.
+
+    >>> dict(two_clouds(gap=3).card.classes)
+    {'lower': 300, 'upper': 300}
+    """
+    upper = np.arange(n_rows) % 2
+    rows = np.random.default_rng(0).normal(size=(n_rows, 2)) + (upper[:, None] - 0.5) * gap / np.sqrt(2)
+    y = pd.Series(np.where(upper, "upper", "lower"), name="cloud")
+    return Dataset.of("two clouds", pd.DataFrame(rows, columns=["x1", "x2"]), y)
+
+
+def xor_by_hand() -> MLPClassifier:
+    """h1 = σ(4·x1 + 4·x2 − 2) and h2 = σ(4·x1 + 4·x2 − 6). The answer is 1 where 8·h1 − 8·h2 − 4 > 0.
+
+    >>> xor_by_hand().predict(toy_table("XOR").X).tolist()
+    [0, 1, 1, 0]
+    """
+    xor = toy_table("XOR")
+    network = MLPClassifier((2,), activation="logistic", random_state=0).partial_fit(
+        xor.X, xor.y, classes=[0, 1]
+    )
+    network.coefs_ = [np.full((2, 2), 4.0), np.array([[8.0], [-8.0]])]
+    network.intercepts_ = [np.array([-2.0, -6.0]), np.array([-4.0])]
+    return network
+
+
 def toy_network(data: Dataset, random_state: int = 0) -> Pipeline:
     """Four logistic neurons, trained on a table whose columns are scaled to run from 0 to 1.
 
@@ -53,6 +80,8 @@ def toy_network(data: Dataset, random_state: int = 0) -> Pipeline:
         solver="lbfgs",
         # Classes that overlap need a stronger penalty, or the weights grow without end.
         alpha=0.01 if classifies and data.name not in GATES else 0.0001,
+        # The nonlinear function starts on a plateau, where the usual tolerance would end the training.
+        tol=1e-8 if data.name == "nonlinear" else 1e-4,
         max_iter=2000,
         random_state=random_state,
     )

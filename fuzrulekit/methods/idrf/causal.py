@@ -27,9 +27,13 @@ def causal_index(network: Network, memberships: Floats) -> Floats:
     return np.column_stack([network.gradient(layers, q).mean(axis=0) for q in range(layers[-1].shape[1])])
 
 
-def strongest_terms(index: pd.Series, n_conditions: int) -> pd.Series:
-    """Step 4, for one output term: each column's term of highest index, and the highest few of those."""
-    best = index.groupby(level="column", sort=False).idxmax()
+def strongest_terms(index: pd.Series, usual: pd.Series, n_conditions: int) -> pd.Series:
+    """Step 4, for one output term: each column's term of highest index, and the highest few of those.
+
+    `usual` is how far each term holds on that output's rows. A term that hardly does would silence the rule.
+    """
+    common = usual >= usual.groupby(level="column").transform("max") / 2
+    best = index[common].groupby(level="column", sort=False).idxmax()
     return index.loc[list(best)].nlargest(n_conditions)
 
 
@@ -94,8 +98,9 @@ class IDRF1(NetworkExplainer):
         self.causal_index_ = index - index.groupby(level="column").transform("mean")
 
         rules = []
-        for conclusion, (_, towards) in zip(conclusions, self.causal_index_.items(), strict=True):
-            chosen = strongest_terms(towards, self.max_conditions)
+        for q, conclusion in enumerate(conclusions):
+            usual = pd.Series(outputs[:, q] @ inputs, terms)
+            chosen = strongest_terms(self.causal_index_.iloc[:, q], usual, self.max_conditions)
             premise = tuple(conditions[place] for place in sorted(terms.get_indexer(chosen.index)))
             rules.append(Rule(premise, conclusion, stats={"causal_index": chosen.sum()}))
         self._set_rules(variables, rules, oracle.target)

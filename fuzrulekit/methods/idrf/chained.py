@@ -17,7 +17,7 @@ from ...rules import Condition, Interval, Rule, RuleBase, Term, triangles
 from ...rules.wording import bounds
 from ..even_terms import MAX_TERMS
 from ..settings import require_number, require_whole
-from ..splits import Box, Span, TreeColumns, category_term, paths
+from ..splits import Box, TreeColumns, category_term, paths
 from ..table import Table
 from .boxes import Partition, cluster_centres, inside, prune, shared_cuts, snap
 from .network import Network, NetworkExplainer, neuron_name, rule_stats, spread_sample
@@ -28,9 +28,10 @@ MAX_TREES = 2_000
 
 @dataclass(frozen=True)
 class Link:
-    """One tree of a chain. From the values of one `layer` (0 is the inputs), it tells where its `goal` holds.
+    """One tree of a chain. From the values of one `layer` (0 is the inputs), it tells the rows where `goal` holds.
 
-    `paths` are its ways to a yes. Each is a box on that layer, and the goal of a link in `earlier`.
+    `paths` are its ways to a yes: boxes on that layer. On a hidden layer, each is the goal of a link in `earlier`.
+    `questions` has, in words, what sends a row to the left at each node.
     """
 
     conclusion: Any
@@ -38,23 +39,35 @@ class Link:
     goal: str
     holds: NDArray[np.bool_] = field(repr=False)
     tree: DecisionTreeClassifier = field(repr=False)
+    questions: dict[int, str] = field(repr=False)
     paths: list[Box] = field(repr=False)
     earlier: list["Link"] = field(default_factory=list, repr=False)
 
 
-def yes_paths(tree: DecisionTreeClassifier) -> list[dict[int, Span]]:
-    """The paths to a yes, after merging sibling leaves that agree. The path with most rows comes first."""
-    nodes = tree.tree_
-    says_yes = tree.classes_[nodes.value[:, 0].argmax(axis=1)]
-    verdicts: dict[int, bool] = {}
+def verdicts(tree: DecisionTreeClassifier) -> dict[int, bool]:
+    """Step 4: yes or no for each leaf, and for each node whose leaves all agree, which then counts as a leaf."""
+    nodes, found = tree.tree_, {}
     for node in reversed(range(nodes.node_count)):  # children come after their parent
         left, right = nodes.children_left[node], nodes.children_right[node]
         if left < 0:
-            verdicts[node] = says_yes[node]
-        elif left in verdicts and verdicts[left] == verdicts.get(right):
-            verdicts[node] = verdicts[left]
-    found = sorted(paths(tree, stops=verdicts), key=lambda path: -nodes.n_node_samples[path[0]])
-    return [spans for node, spans in found if verdicts[node]]
+            found[node] = bool(tree.classes_[nodes.value[node, 0].argmax()])
+        elif left in found and found[left] == found.get(right):
+            found[node] = found[left]
+    return found
+
+
+def read_tree(
+    tree: DecisionTreeClassifier, layer: int, columns: TreeColumns
+) -> tuple[dict[int, str], list[Box]]:
+    """A fitted tree's questions in words, and its paths to a yes as boxes on its layer."""
+    nodes, says = tree.tree_, verdicts(tree)
+    as_box = dict if layer else columns.box
+    questions = {
+        node: _in_words(as_box({nodes.feature[node]: (-np.inf, nodes.threshold[node])}), layer, columns.table)
+        for node in range(nodes.node_count)
+        if node not in says
+    }
+    return questions, [as_box(spans) for node, spans in paths(tree, stops=says) if says[node]]
 
 
 class IDRF3(NetworkExplainer):
@@ -104,21 +117,7 @@ class IDRF3(NetworkExplainer):
         self._set_rules(table.variables, crisp, oracle.target)
         self.crisp_rules_: RuleBase = self.rules_
 
-        boxes = [box for _, box in found]
-        sizes = [int(inside(box, values).sum()) for box in boxes]
-        numeric = sorted({column for box in boxes for column in box if not table.is_category[column]})
-        cuts = {column: shared_cuts(boxes, sizes, column, self.n_terms) for column in numeric}
-        partitions = {column: Partition.of(cuts[column], table.values[:, column]) for column in numeric}
-        variables = [
-            v.with_terms(partitions[j].terms()) if j in cuts else v for j, v in enumerate(table.variables)
-        ]
-        rules = []
-        for conclusion, wanted in goals.items():
-            snapped = [snap(box, cuts) for concluded, box in found if concluded == conclusion]
-            for box in prune(snapped, values, wanted):
-                stats = rule_stats(inside(box, values), wanted)
-                rules.append(Rule(_conditions(table, variables, box, partitions), conclusion, stats=stats))
-        self._set_rules(variables, rules, oracle.target)
+        self._make_fuzzy(found, goals, table, values)
         self._answer_silence(table.frame.iloc[sample], oracle.answers[sample])
         return self
 
@@ -130,6 +129,26 @@ class IDRF3(NetworkExplainer):
             for earlier in link.earlier
         ]
         return pd.DataFrame(rows, columns=["towards", "layer", "if", "then", "rows"])
+
+    def _make_fuzzy(
+        self, found: list[tuple[Any, Box]], goals: dict[Any, NDArray[np.bool_]], table: Table, values: Floats
+    ) -> None:
+        """Step 5: pool the edges into cuts, snap the boxes to them, prune, and soften each cut."""
+        boxes = [box for _, box in found]
+        sizes = [int(inside(box, values).sum()) for box in boxes]
+        numeric = {column for box in boxes for column in box if not table.is_category[column]}
+        cuts = {column: shared_cuts(boxes, sizes, column, self.n_terms) for column in numeric}
+        partitions = {column: Partition.of(cuts[column], table.values[:, column]) for column in numeric}
+        variables = [
+            v.with_terms(partitions[j].terms()) if j in cuts else v for j, v in enumerate(table.variables)
+        ]
+        rules = []
+        for conclusion, wanted in goals.items():
+            snapped = [snap(box, cuts) for concluded, box in found if concluded == conclusion]
+            for box in prune(snapped, values, wanted):
+                stats = rule_stats(inside(box, values), wanted)
+                rules.append(Rule(_conditions(table, variables, box, partitions), conclusion, stats=stats))
+        self._set_rules(variables, rules, self.crisp_rules_.target)
 
     def _answer_silence(self, rows: pd.DataFrame, answers: NDArray[Any]) -> None:
         """Where no rule fires, answer as the model mostly does on such rows."""
@@ -160,14 +179,15 @@ class IDRF3(NetworkExplainer):
             asked, waiting = waiting, []
             for conclusion, goal, holds, later in asked:
                 tree = self._tree(self._leaf_size(goals[conclusion])).fit(values, holds)
-                boxes = [spans if layer else columns.box(spans) for spans in yes_paths(tree)]
-                links.append(link := Link(conclusion, layer, goal, holds, tree, boxes))
+                links.append(
+                    link := Link(conclusion, layer, goal, holds, tree, *read_tree(tree, layer, columns))
+                )
                 if later:
                     later.earlier.append(link)
-                if layer:
-                    waiting += [
-                        (conclusion, _in_words(layer, box), inside(box, values), link) for box in boxes
-                    ]
+                for box in link.paths if layer else ():
+                    waiting.append(
+                        (conclusion, _in_words(box, layer, columns.table), inside(box, values), link)
+                    )
         return links
 
     def _tree(self, leaf_size: int) -> DecisionTreeClassifier:
@@ -183,10 +203,13 @@ def _name(conclusion: Any) -> Any:
     return conclusion.name if isinstance(conclusion, Term) else conclusion
 
 
-def _in_words(layer: int, box: Box) -> str:
-    return (
-        " AND ".join(bounds(neuron_name(layer, j), *span, digits=3) for j, span in box.items()) or "anything"
-    )
+def _in_words(box: Box, layer: int, table: Table) -> str:
+    def condition(j: int) -> str:
+        if not layer and table.is_category[j]:
+            return f"{table.names[j]} is {category_term(table, j, box[j]).name}"
+        return bounds(neuron_name(layer, j) if layer else table.names[j], box[j][0], box[j][1], digits=3)
+
+    return " AND ".join(map(condition, box)) or "anything"
 
 
 def _conditions(

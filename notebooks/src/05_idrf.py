@@ -1,0 +1,282 @@
+# %% [markdown]
+# # 05 · Can rules be read out of a network's weights?
+#
+# All that a trained network knows is in a few tables of numbers, and we can see every one of them. So why call it
+# a black box? Could we not just read it?
+#
+# A **decomposition** tries exactly that: it describes the neurons, and chains the descriptions. Tan, Zhou, Ding
+# and Liu (2021) compare three, **iDRF-1**, **iDRF-2** and **iDRF-3**, with DFR as their benchmark. Our text of the
+# paper lacks its method sections. The ideas below are the paper's; steps marked † are our reconstruction.
+#
+# **You will be able to** turn a neuron into logic by hand, follow a chain of trees through a network, and say which
+# method suits which table. **Time:** about an hour. **You need:** lessons [01](01_fuzzy_rules.ipynb) and
+# [02](02_dfr.ipynb). Choose *Run ▸ Run All Cells* to wake the controls.
+
+# %%
+import pandas as pd
+
+import fuzrulekit as frk
+from fuzrulekit.course import check, hint, show_source
+from fuzrulekit.data.toy import toy_network, toy_table, xor_by_hand
+from fuzrulekit.methods.idrf.boolean import chain
+from fuzrulekit.widgets.idrf import close_the_gap, follow_the_trees, four_methods, pick_a_neuron
+
+# %% [markdown]
+# ## 1. A network by hand
+#
+# A **neuron** multiplies each input by a weight, adds them to a **bias**, and bends the sum. The result is its
+# **activation**. Ours bend by σ(z) = 1 / (1 + e⁻ᶻ), which rises from 0 to 1. Neurons between the inputs and the
+# output are **hidden**; h1.2 is the second neuron of the first hidden layer.
+#
+# This network computes XOR, which is 1 when exactly one input is 1:
+#
+# | x1 | x2 | h1.1 = σ(4·x1 + 4·x2 − 2) | h1.2 = σ(4·x1 + 4·x2 − 6) | 8·h1.1 − 8·h1.2 − 4 | class |
+# | --- | --- | --- | --- | --- | --- |
+# | 0 | 0 | 0.12 | 0.00 | −3.07 | 0 |
+# | 0 | 1 | **0.88** | 0.12 | 2.09 | 1 |
+# | 1 | 0 | **0.88** | 0.12 | 2.09 | 1 |
+# | 1 | 1 | **1.00** | **0.88** | −3.07 | 0 |
+#
+# Call a neuron **on** when its activation is above its mean†, as the bold ones are. Then h1.1 is on when x1 OR x2
+# is High, and h1.2 when both are. The class is 1 when h1.1 is on AND h1.2 is NOT. Put these together, and we have
+# read XOR out of the weights. That is **iDRF-2**:
+
+# %%
+xor = toy_table("XOR")
+by_hand = frk.IDRF2(xor_by_hand()).fit(xor.X)
+for layer in by_hand.layers_:
+    for neuron, name in enumerate(layer.names):
+        print(f"{name} is on when: {layer.expression(neuron)}")
+by_hand.rules_
+
+# %% [markdown]
+# The network being explained is **the model**. **Fidelity** is the share of rows on which the rules agree with the
+# model, whether or not the model is right. A rule's **coverage** is the share of rows that it applies to.
+#
+# ## 2. iDRF-2: every neuron becomes logic
+#
+# The same steps work on a trained network. A numeric column is Low or High, and a category is present or not. A
+# neuron that is off or on passes forward its mean activation in that state†. Only a few inputs are kept†, because
+# all 2ⁿ of their settings go through the layers:
+
+# %%
+show_source(chain)
+
+# %% [markdown]
+# **Predict, then try.** Look at a neuron's weights, and guess its expression. Does the trained XOR network find the
+# same two ideas as ours? In the network on votes, which vote do the neurons keep coming back to?
+
+# %%
+petals, votes = toy_table("iris petals"), frk.load_dataset("house_votes")
+on_votes = frk.train_black_box(votes.X, votes.y, hidden=(5, 4))
+pick_a_neuron(
+    {
+        "XOR, by hand": by_hand,
+        "XOR, trained": frk.IDRF2(toy_network(xor)).fit(xor.X),
+        "iris petals": frk.IDRF2(toy_network(petals)).fit(petals.X),
+        "votes, two hidden layers": frk.IDRF2(on_votes, n_inputs=4).fit(votes.X),
+    }
+)
+
+# %% [markdown]
+# ## 3. iDRF-3: trees from the output back to the inputs
+#
+# Off and on is a coarse reading of a number. **iDRF-3** lets decision trees find the thresholds.
+#
+# 1. For each class, a tree tells from the last hidden layer where the model gives that class. A numeric output is
+#    first cut into three clusters.
+# 2. Each path to a *yes* is an **intermediate rule**. It becomes the goal of a tree on the layer before.
+# 3. On the inputs, each path to a *yes* is a box, and so a crisp rule.
+# 4. Nearby edges are merged into two cuts per column†, useless boxes are dropped†, and the cuts are softened into
+#    terms. The paper does this by eye.
+#
+# Here are the intermediate rules of our network by hand. The last one picks out the same two rows as
+# *h1.1 AND NOT h1.2*, in another way: h1.2 has left its floor, and h1.1 has not reached its ceiling.
+
+# %%
+frk.IDRF3(xor_by_hand()).fit(xor.X).intermediate_rules_
+
+# %% [markdown]
+# **Predict, then try.** Go down the list of trees. How many hidden neurons does it take to tell the three species
+# apart? The linear function is y = (x1 + x2) / 2. What shape has its Medium cluster, and how well can boxes cover it?
+
+# %%
+linear = toy_table("linear")
+networks = {
+    "iris petals": (toy_network(petals), petals.X),
+    "iris petals, two hidden layers": (frk.train_black_box(petals.X, petals.y, hidden=(8, 8)), petals.X),
+    "linear": (toy_network(linear), linear.X),
+    "XOR, by hand": (xor_by_hand(), xor.X),
+}
+follow_the_trees({name: (frk.IDRF3(model).fit(X), X) for name, (model, X) in networks.items()})
+
+# %% [markdown]
+# ## 4. iDRF-1: which term pushes which class?
+#
+# **iDRF-1** reads a network whose inputs are memberships, and whose outputs are the classes. An ordinary model has
+# no such inputs, so we train a small network of that kind on the model's answers†.
+#
+# The **causal index** of a term for a class is the slope: how fast that output rises with that membership. We
+# average it over the rows†. Each class then gets one rule, from the terms of highest index among those that its
+# rows usually have†.
+
+# %%
+causal = frk.IDRF1(toy_network(petals), random_state=0).fit(petals.X)
+causal.causal_index_.round(2)
+
+# %%
+causal.rules_
+
+# %% [markdown]
+# ## 5. All four, side by side
+#
+# The fourth method never opens the network. `Surrogate(model, learner)` fits any learner to the model's answers, and
+# here the learner is DFR. Fidelity in this panel is on the training rows.
+#
+# **Predict, then try.** Another seed trains another network on the same rows. Whose rules change? Then choose XOR.
+# Which method cannot get it right with any seed, and why not?
+
+# %%
+four_methods()
+
+# %% [markdown]
+# ## 6. The paper's verdict beside ours
+#
+# The paper's measure counts which of a method's rules are among DFR's. A rule that leaves out a column is first
+# expanded into one rule for each cell. `compare_rules` does this for any two rule bases.
+
+# %%
+from_trees = frk.IDRF3(toy_network(petals)).fit(petals.X)
+frk.compare_rules(from_trees, frk.DFRClassifier(n_terms=3).fit(petals.X, petals.y))
+
+# %% [markdown]
+# The paper finds the same kind of difference. A box reaches into corners where no flower lies, and there DFR is
+# silent. Now we repeat the comparison with five networks for each case. DFR gets two terms against iDRF-2, and
+# three against the others.
+
+# %%
+runs = []
+for data in (xor, petals, linear):
+    dfr = frk.DFRClassifier if data.task == "classification" else frk.DFRRegressor
+    for seed in range(5):
+        model = toy_network(data, seed)
+        methods = [frk.IDRF1(model, random_state=seed), frk.IDRF2(model), frk.IDRF3(model)]
+        for number, (method, n_terms) in enumerate(zip(methods, [3, 2, 3], strict=True), start=1):
+            found = frk.compare_rules(method.fit(data.X), dfr(n_terms).fit(data.X, data.y))
+            rules = frozenset(found.shared + found.extra)
+            runs.append((f"iDRF-{number}", data.name, found.identical, rules, method.fidelity(data.X)))
+
+runs = pd.DataFrame(runs, columns=["method", "case", "same as DFR", "different lists", "fidelity"])
+ours = runs.groupby(["method", "case"]).agg(
+    {"same as DFR": "sum", "different lists": "nunique", "fidelity": "mean"}
+)
+ours.assign(paper=["not robust"] * 3 + ["same as DFR"] * 4 + ["4 extra, 1 missing", "same as DFR"]).round(2)
+
+# %% [markdown]
+# **iDRF-1 is unstable:** the same rows give different lists. That reproduces. And XOR needs two rules for a class,
+# where iDRF-1 makes one.
+#
+# **iDRF-2 suits discrete inputs:** it is exact on XOR. On the petals it returns DFR's list every time, as the paper
+# says, and yet its fidelity is poor. Two terms cannot hold three species. Agreeing with DFR is not the same as
+# agreeing with the model.
+#
+# **The linear function does not reproduce.** For iDRF-2, two of the four cells lie exactly on the border between
+# Low and High. For iDRF-3, the paper chose the middle cluster's boxes by eye, and our fixed steps rarely choose
+# the same ones.
+#
+# ## 7. Where it breaks
+#
+# **iDRF-3 needs classes that separate.** A box has upright sides, and a network's border may slant.
+#
+# **Predict, then try.** As the clouds move together, the model's border stays simple. Will the rules stay faithful?
+
+# %%
+close_the_gap()
+
+# %% [markdown]
+# With a wide gap, almost any cut will do. Once rows crowd the border, the rules must follow it in steps.
+#
+# **Deep networks.** Each layer adds its own error to the chain. Here the model has three hidden layers of twelve
+# neurons, and fidelity is on held-out rows. The last column is a tree of eight leaves that never opens the network.
+
+# %%
+fidelity = {}
+for name in ["house_votes", "penguins", "iris", "breast_cancer"]:
+    X_train, X_test, y_train, _ = frk.load_dataset(name).split()
+    model = frk.train_black_box(X_train, y_train)
+    methods = {
+        "iDRF-1": frk.IDRF1(model, random_state=0),
+        "iDRF-2": frk.IDRF2(model),
+        "iDRF-3": frk.IDRF3(model),
+        "plain tree": frk.Surrogate(model, frk.TreeClassifier()),
+    }
+    fidelity[name] = {label: method.fit(X_train).fidelity(X_test) for label, method in methods.items()}
+pd.DataFrame.from_dict(fidelity, orient="index").round(2)
+
+# %% [markdown]
+# iDRF-2 does well on the votes, which are discrete, and badly on iris. And the plain tree is level with the best
+# decomposition, or ahead of it. Opening the network shows *how* it computes its answer. It does not, by itself,
+# buy more faithful rules.
+#
+# ## 8. From the paper to the code
+#
+# | step | in `fuzrulekit.methods.idrf` | kept after `fit` |
+# | --- | --- | --- |
+# | iDRF-1: the causal index | `causal.causal_index` | `causal_index_` |
+# | iDRF-1: a rule for each class | `causal.strongest_terms` | `rules_` |
+# | iDRF-2: two levels, and a few inputs | `switches.Levels`, `switches.keep` | `layers_[k].levels` |
+# | iDRF-2: a neuron's expression | `boolean.Layer.expression` | `layers_` |
+# | iDRF-2: chain and shorten | `boolean.chain`, `logic.shorten` | `rules_` |
+# | iDRF-3: the trees | `chained.IDRF3`, `chained.read_tree` | `links_`, `intermediate_rules_`, `crisp_rules_` |
+# | iDRF-3: prune, and make fuzzy | `boxes.shared_cuts`, `boxes.prune`, `boxes.Partition` | `rules_` |
+#
+# ## 9. Exercises
+#
+# Replace each `...` and run the cell. If you are stuck, ask for a hint like this:
+
+# %%
+hint("05.1")
+
+# %% [markdown]
+# **05.1** A neuron is on when 5·a + 3·b + 3·c − 7 > 0, and each input is 0 or 1. List the shortest conjunctions that
+# switch it on. Write *b OR (a AND c)* as `["b", "ac"]`.
+
+# %%
+check("05.1", ...)
+
+# %% [markdown]
+# **05.2** A membership m feeds one hidden neuron, h = σ(2·m − 1), and the output is 3·h. The slope of σ is
+# h·(1 − h). What is the causal index of m at m = 0.5?
+
+# %%
+check("05.2", ...)
+
+# %% [markdown]
+# **05.3** Write the test at the heart of iDRF-2. `weights` maps each input's name to its weight, and `fixed` maps
+# some of the names to 0 or 1. Is the sum, with the `bias`, above 0 *whatever* the other inputs are?
+
+
+# %%
+def guarantees(weights, bias, fixed):
+    return ...
+
+
+check("05.3", guarantees)
+
+# %% [markdown]
+# **05.4** How many inputs does iDRF-2 need? Explain the model `on_votes` on `votes.X`, with `n_inputs` from 1 to 8.
+# Give the eight numbers of rules, as a list. Look at the fidelity too: which setting would you show to a reader?
+
+# %%
+numbers_of_rules = ...
+check("05.4", numbers_of_rules)
+
+# %% [markdown]
+# ### For a reading group
+#
+# 1. The paper scores a method by its agreement with DFR. What does that reward, and what does fidelity reward?
+# 2. iDRF-1 reads a second network, trained on the first one's answers. Is it still a decomposition of the model?
+# 3. Two networks give the same answers with different hidden neurons. Should they get the same explanation?
+#
+# **Next:** these methods describe a whole network at once. [Lesson 06](06_anchors.ipynb) asks for less: what is
+# enough to pin down one prediction?
