@@ -30,16 +30,18 @@ def all_methods(task: str = "classification") -> dict[str, Any]:
     """Every method that suits "classification" or "regression", by name, unfitted and at its defaults.
 
     >>> list(all_methods("regression"))
-    ['DFR', 'PAES-RCS', 'DFR surrogate']
+    ['DFR', 'PAES-RCS', 'DFR surrogate', 'iDRF-1', 'iDRF-2', 'iDRF-3']
     """
     import fuzrulekit as frk
 
     require_choice("task", task, ["classification", "regression"])
+    idrfs = {"iDRF-1": frk.IDRF1(), "iDRF-2": frk.IDRF2(), "iDRF-3": frk.IDRF3()}
     if task == "regression":
         return {
             "DFR": frk.DFRRegressor(),
             "PAES-RCS": frk.PAESRCSRegressor(),
             "DFR surrogate": frk.Surrogate(learner=frk.DFRRegressor()),
+            **idrfs,
         }
     return {
         "DFR": frk.DFRClassifier(),
@@ -47,9 +49,7 @@ def all_methods(task: str = "classification") -> dict[str, Any]:
         "Fuzzy tree": frk.FuzzyTreeClassifier(),
         "PAES-RCS": frk.PAESRCSClassifier(),
         "RFNN": frk.RFNNClassifier(),
-        "IDRF1": frk.IDRF1(),
-        "IDRF2": frk.IDRF2(),
-        "IDRF3": frk.IDRF3(),
+        **idrfs,
         "Anchors": frk.Anchors(),
         "FuzRED": frk.FuzRED(),
         "FuzRED compact": frk.FuzRED(selection="compact"),

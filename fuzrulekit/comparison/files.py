@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from ..columns import as_label
 from ..rules.files import rules_from_dict, rules_to_dict
 
 if TYPE_CHECKING:
@@ -51,6 +52,8 @@ def study_parts(document: dict[str, Any]) -> dict[str, Any]:
         for row in rows
     ):
         raise ValueError("its results do not match its tables and methods")
+    for row in document["classes"]:
+        as_label(row["class"])
     rule_bases = {
         (entry["dataset"], entry["method"], entry["fold"]): rules_from_dict(entry["rule_base"])
         for entry in document["rule_bases"]

@@ -197,7 +197,8 @@ def test_a_killed_study_resumes_in_another_process(tmp_path, trials):
 def test_a_dask_cluster_gives_the_same_though_a_worker_is_killed(tmp_path):
     distributed = pytest.importorskip("distributed")
     mark = tmp_path / "mark"
-    stall = f"mark = Path({str(mark)!r}); mark.exists() or (mark.write_text(f'{{os.getppid()}} {{os.getpid()}}.'), time.sleep(300))"
+    note_and_wait = "mark.write_text(f'{os.getppid()} {os.getpid()}.'), time.sleep(300)"
+    stall = f"mark = Path({str(mark)!r}); mark.exists() or ({note_and_wait})"
     methods = METHODS | {"stalls once": acting(stall)}
     victims = []
 

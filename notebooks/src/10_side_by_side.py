@@ -1,0 +1,328 @@
+# %% [markdown]
+# # 10 · Which method, when?
+#
+# Each paper in this course shows its own method doing well, on its own tables, measured its own way. To choose
+# among them you need one bench: the same rows, the same measures, and some plain rivals to keep everyone honest.
+#
+# **You will be able to** run a fair comparison, read it without fooling yourself, and export it for a paper.
+# **Time:** about an hour. **You need:** [lesson 01](01_fuzzy_rules.ipynb), and any one method's lesson. Choose
+# *Run ▸ Run All Cells* to wake the controls; it takes about half a minute.
+
+# %%
+import pandas as pd
+from IPython.display import display
+
+# %% [markdown]
+# ## 1. Ten patients by hand
+#
+# A **learner** makes rules from the true labels. An **explainer** makes rules about a trained model, the black
+# box. Here are ten patients, with the answers of a model and of some rules that explain it.
+#
+# | patient | 1 | 2 | 3 | 4 | 5 | 6 | 7 | 8 | 9 | 10 |
+# | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- |
+# | truth | well | well | well | well | well | well | well | well | **ill** | **ill** |
+# | the model | well | well | well | well | well | well | well | **ill** | **ill** | well |
+# | the rules | well | well | well | well | well | well | well | **ill** | well | well |
+#
+# - **Accuracy** is agreement with the truth. The rules are right on 7 of 10.
+# - **Fidelity** is agreement with the model: 9 of 10. Copying the model's mistakes counts in their favour.
+# - A class's **recall** is the share of its rows that are found: 7 of 8 for *well*, 0 of 2 for *ill*.
+#   **Balanced accuracy** is the mean of the recalls, about 0.44.
+# %%
+from sklearn.metrics import accuracy_score, balanced_accuracy_score
+
+import fuzrulekit as frk
+from fuzrulekit.comparison.recovery import recovery
+from fuzrulekit.course import check, hint
+from fuzrulekit.plots.comparison import rank_chart
+from fuzrulekit.widgets.browser import browse_rules
+from fuzrulekit.widgets.comparison import (
+    decision_maps,
+    explore_measures,
+    explore_tradeoff,
+    find_planted_rules,
+    one_row,
+)
+from fuzrulekit.widgets.editor import edit_rules
+
+truth, model, rules = list("wwwwwwwwii"), list("wwwwwwwiiw"), list("wwwwwwwiww")
+accuracy_score(truth, rules), accuracy_score(model, rules), balanced_accuracy_score(truth, rules)
+
+# %% [markdown]
+# A fidelity of 0.9 sounds fine, yet these rules find no ill patient, and always saying *well* would be more
+# accurate. So we look at several measures, and always beside **baselines**: plain rivals that a method should beat.
+#
+# ## 2. One bench for all
+#
+# `compare` deals the rows into five **folds**. Each fold in turn is held back as the test rows, while every
+# method is fitted on the rest. So is one black box, which all the explainers share.
+#
+# Our table has 215 patients, whose thyroid is normal, overactive (*hyper*) or underactive (*hypo*). All methods
+# run at their defaults, except that Anchors explains only ten rows, to save time. **Coverage** is the share of
+# test rows on which some rule fires.
+
+# %%
+thyroid = frk.load_dataset("new_thyroid")
+methods = frk.all_methods() | {"Anchors": frk.Anchors(n_rows=10)}
+study = frk.compare(methods, datasets=[thyroid], cv=5, random_state=0)
+study
+
+# %% [markdown]
+# A mean hides how much the folds differ. In the menu below, **noisy accuracy** is scored with a tenth of the test
+# cells disturbed, and **stability** is how often two folds' fits give the same answer.
+#
+# **Predict, then try.** Whose place changes most when you switch to balanced accuracy? Who is the most stable, and
+# is that a virtue? Which explainer makes the most calls of the model?
+
+# %%
+explore_measures(study)
+
+# %% [markdown]
+# Seven in ten of these patients are normal, so a method can score well and still miss the sick. Here is the
+# recall of each class.
+
+# %%
+study.per_class().loc[thyroid.name, "recall"].unstack(sort=False).round(2)
+
+# %% [markdown]
+# ## 3. What does each condition buy?
+#
+# Rules are for reading, so their size counts. The best place in this picture is the top left. One fit of PAES-RCS,
+# or of compact FuzRED, offers rule bases of many sizes, so each is also drawn as a curve.
+#
+# **Predict, then try.** Do a hundred conditions beat ten? Then switch to fidelity, the score that matters for an
+# explainer.
+
+# %%
+explore_tradeoff(study)
+
+# %% [markdown]
+# ## 4. Is the difference real?
+#
+# A fold has 43 patients, so one patient is worth more than two points of accuracy. A **p-value** is the chance of
+# seeing a difference this large between two methods that are in truth equally good. By custom, we believe in a
+# difference when p is below 0.05.
+#
+# Two things make p look smaller than it is. The folds share most of their training rows, which the **corrected
+# t-test** allows for. And the more pairs you test, the likelier a fluke, which **Holm's correction** allows for.
+
+# %%
+tests = study.t_tests(methods=["PAES-RCS", "Small tree", "Boosting", "Majority class"])
+tests.round(3)
+
+# %% [markdown]
+# All three beat the majority class, and this table cannot tell them apart. That does not show them to be equal.
+#
+# A claim about a method *in general* needs many tables. Rank the methods on each, and average the ranks.
+# **Friedman's test** asks whether those mean ranks differ at all, and the **critical difference** says how far apart
+# two of them must be. Here are five quick learners on seven tables.
+
+# %%
+learners = {name: methods[name] for name in ["DFR", "SUCRAGE", "Fuzzy tree"]}
+learners |= {"PAES-RCS": frk.PAESRCSClassifier(max_evaluations=10_000), "Small tree": frk.TreeClassifier()}
+tables = ["iris", "wine", "new_thyroid", "penguins", "house_votes", "breast_cancer", "german_credit"]
+across = frk.compare(learners, tables, cv=3, baselines=False, noise=0)
+across.scores("accuracy").round(3)
+
+# %%
+display(rank_chart(across, "accuracy"), across.ranking("accuracy"))
+
+# %% [markdown]
+# Seven tables are few, and accuracy is close. Size is another matter:
+
+# %%
+display(rank_chart(across, "n_conditions"), across.ranking("n_conditions"))
+
+# %% [markdown]
+# ## 5. Same score, different reasons
+#
+# To look inside, we fit every method once, on two thirds of the patients, and question it about the others. The
+# panel opens on the patient about whom the methods disagree most.
+#
+# **Predict, then try.** Read the rules behind the verdicts, and pick the one cell whose change should bring most
+# methods to agree. Were you right?
+
+# %%
+X_train, X_test, y_train, y_test = thyroid.split()
+fitted = frk.fit_methods(methods, X_train, y_train)
+one_row(fitted, X_test, y_test)
+
+# %% [markdown]
+# A decision map shows a method's verdict on every pair of values of two columns.
+#
+# **Predict, then try.** Will the methods differ most where the patients are, or where there are none? Try other
+# pairs of columns.
+
+# %%
+six = ["Black box", "DFR", "SUCRAGE", "PAES-RCS", "Anchors", "FuzRED compact"]
+decision_maps({name: fitted[name] for name in six}, X_test, y_test)
+
+# %% [markdown]
+# ## 6. Read the rules, then change them
+#
+# A rule's **support** is its mean firing strength over the rows. Its **confidence** is the share of that which falls
+# on rows of its own class. The graph joins rules that fire together: where there are many lines, no rule can be
+# understood alone.
+#
+# **Predict, then try.** Whose graph is the most tangled: DFR's, SUCRAGE's or PAES-RCS's? Can you find a rule with
+# high support and low confidence?
+
+# %%
+browse_rules(fitted, X_test, y_test)
+
+# %% [markdown]
+# Unlike a network, a rule base can be corrected by hand.
+#
+# **Predict, then try.** Which of PAES-RCS's rules can you switch off without losing any accuracy? What happens to the
+# coverage? If you win a patient by moving a term, remember that you have now tuned on the test rows.
+
+# %%
+editor = edit_rules(fitted["PAES-RCS"], X_test, y_test)
+editor
+
+# %% [markdown]
+# `editor.rules` is your edited rule base, ready to `predict` or `save`.
+#
+# ## 7. Where it breaks: accurate is not true
+#
+# No measure so far says whether the rules are the *right* rules. On real data nobody knows. So we plant three rules
+# in a made-up table, flip some labels, add idle columns that play no part, and see who digs the rules up again.
+#
+# **Recovery** is 1 when each planted rule is matched by a single rule that covers the same rows.
+#
+# **Predict, then try.** Who suffers most from idle columns, and who from flipped labels? Open the tree's rules: why
+# is its recovery so far below its accuracy?
+
+# %%
+diggers = {name: learners[name] for name in ["DFR", "SUCRAGE", "PAES-RCS", "Small tree"]}
+find_planted_rules(diggers)
+
+# %% [markdown]
+# The bench has limits too. Crisp boxes suit some methods better than others. Defaults are not a method's best; to
+# tune one fairly, enter it inside a `GridSearchCV`. And a count of conditions only stands in for what a person can
+# understand.
+#
+# ## 8. Which method, when
+#
+# The numbers in brackets are the sections that show it.
+#
+# - **A classifier that fits on a slide: PAES-RCS.** It is the smallest on most tables (4), and it finds planted rules
+#   (7). But its choice of columns changes from fold to fold (2), so don't read too much into it.
+# - **An accurate fuzzy classifier, at once: the fuzzy tree.** It mostly beats DFR and SUCRAGE (4), but it is too
+#   large to read (3).
+# - **A first look at a few columns: DFR or SUCRAGE.** They fit in an instant (2). On wider tables they grow large
+#   (4), and they miss planted rules (7).
+# - **Noisy readings: RFNN.** Of the methods with rules, it has the best noisy accuracy (2). Its rules are only a sketch.
+# - **A short account of any model: compact FuzRED.** No explainer reaches a fidelity of 0.9 with fewer conditions (3).
+#   It leaves many rows to its default (2).
+# - **Rules from a network's weights: iDRF-2 or iDRF-3.** Both are more faithful than iDRF-1 (3).
+# - **The reason for one prediction: Anchors.** It gives a crisp rule (5), at the price of the most calls of the
+#   model (2).
+# - **Accuracy alone: boosting.** No method with rules is clearly ahead of it (2).
+# - **Always try the small tree too.** Our tests could not tell its accuracy from that of the best (4).
+#
+# Most of this rests on one small table, so here are the main claims as lines of code. Put another table in section
+# 2, and see which survive.
+
+# %%
+mean = study.summary(study.measures).loc[thyroid.name]
+ruled, explainers = mean.dropna(subset="n_rules"), mean.dropna(subset="fidelity")
+accuracy, size = across.scores("accuracy"), across.scores("n_conditions")
+planted = frk.plant_rules(n_rows=400)
+found = recovery(frk.fit_methods(diggers, planted.X, planted.y), planted)["recovery"]
+claims = {
+    "PAES-RCS is the smallest on most tables": (size.idxmin(axis=1) == "PAES-RCS").mean() > 0.5,
+    "PAES-RCS finds planted rules; DFR, SUCRAGE don't": found["PAES-RCS"]
+    > 0.7
+    > found[["DFR", "SUCRAGE"]].max(),
+    "PAES-RCS's columns change from fold to fold": mean.feature_stability["PAES-RCS"] < 0.9,
+    "The fuzzy tree mostly beats DFR and SUCRAGE": (
+        accuracy["Fuzzy tree"] > accuracy[["DFR", "SUCRAGE"]].max(axis=1)
+    ).mean()
+    > 0.5,
+    "RFNN stands noise best": ruled.noisy_accuracy.idxmax() == "RFNN",
+    "Compact FuzRED is the shortest faithful explainer": explainers.query(
+        "fidelity >= 0.9"
+    ).n_conditions.idxmin()
+    == "FuzRED compact",
+    "iDRF-2 and iDRF-3 are more faithful than iDRF-1": mean.fidelity.filter(like="iDRF").idxmin() == "iDRF-1",
+    "Anchors calls the model most": mean.model_calls.idxmax() == "Anchors",
+    "No rule method is two points ahead of boosting": ruled.accuracy.max() < mean.accuracy["Boosting"] + 0.02,
+    "The t-test tells only the majority class apart": tests.eval(
+        "(p_holm < 0.05) == (against == 'Majority class')"
+    ).all(),
+}
+pd.Series(claims, name="holds").to_frame()
+
+# %% [markdown]
+# ## 9. From the ideas to the code
+#
+# | you want | call |
+# | --- | --- |
+# | every figure, fold by fold | `study.results` |
+# | the rules of one fold | `study.rules("PAES-RCS", fold=1)` |
+# | a table for a paper | `study.to_latex("table.tex")`, `.to_markdown()`, `.to_csv(path)` |
+# | one page with everything | `frk.save_report(study, "report.html")` |
+# | to keep the study | `study.save(path)`, `frk.load_study(path)` |
+# | a long run that can be resumed | `frk.compare(..., n_jobs=-1, time_limit=600, cache="folder")` |
+# | your own method on the bench | put any scikit-learn estimator in `methods` |
+#
+# ## 10. Exercises
+#
+# Replace each `...` and run the cell. If you are stuck, ask for a hint like this:
+
+# %%
+hint("10.1")
+
+# %% [markdown]
+# **10.1** Of 100 patients, 90 are well and 10 are ill. Some rules are right on 81 of the well and on 3 of the ill.
+# What are their accuracy and their balanced accuracy?
+
+# %%
+plain, balanced = ..., ...
+check("10.1", (plain, balanced))
+
+# %% [markdown]
+# **10.2** Work out the mean ranks of A, B and C. The most accurate has rank 1, and tied methods share the mean of
+# their places.
+#
+# | table | A | B | C |
+# | --- | --- | --- | --- |
+# | 1 | 0.90 | 0.85 | 0.80 |
+# | 2 | 0.70 | 0.75 | 0.70 |
+# | 3 | 0.60 | 0.95 | 0.65 |
+# | 4 | 0.88 | 0.87 | 0.86 |
+
+# %%
+check("10.2", (..., ..., ...))
+
+# %% [markdown]
+# **10.3** Write the corrected t statistic. For n `differences`, one per fold, with sample variance s², it is their
+# mean divided by the square root of (1/n + `ratio`) × s². The ratio is test rows over training rows.
+
+
+# %%
+def corrected_t(differences, ratio):
+    return ...
+
+
+check("10.3", corrected_t)
+
+# %% [markdown]
+# **10.4** Run a study on `"penguins"`, with at least three folds, in which a learner of your choice reaches a
+# balanced accuracy of 0.9 with at most 10 conditions on average.
+
+# %%
+my_study = ...
+check("10.4", my_study)
+
+# %% [markdown]
+# ### For a reading group
+#
+# 1. Rerun section 4 without `german_credit`. What happens to Friedman's p-value for accuracy? What does that say
+#    about choosing tables after seeing the results?
+# 2. An explainer can be more accurate than its model. Is that good news?
+# 3. Is a fuzzy condition as easy to read as a crisp one? How would you measure it?
+# 4. Pick one of the course's papers. Which baseline or measure of this lesson would have tested its claim hardest?
+#
+# **Next:** [lesson 11](11_your_own_data.ipynb) puts your own file on the bench.
