@@ -20,7 +20,7 @@ def against_dfr(case, seed):
     model = toy_network(data, seed)
     dfr = frk.DFRClassifier if data.task == "classification" else frk.DFRRegressor
     methods = {
-        "iDRF-1": frk.IDRF1(model, random_state=seed),
+        "iDRF-1": frk.IDRF1(model, usual_only=False, random_state=seed),
         "iDRF-2": frk.IDRF2(model),
         "iDRF-3": frk.IDRF3(model),
     }
@@ -42,7 +42,8 @@ if __name__ == "__main__":
         report.say(
             f"Each case has {N_NETWORKS} networks of four logistic neurons, which differ in their seeds. Rules are "
             "expanded on DFR's even terms by `compare_rules`; shared, extra and missing are means. Fidelity is on the "
-            "training rows, and is R² for the two functions. The nonlinear function is our stand-in for the paper's."
+            "training rows, and is R² for the two functions. The nonlinear function is our stand-in for the paper's. "
+            "iDRF-1 has `usual_only=False`."
         )
         runs = pd.DataFrame(
             row for case in CASES for seed in range(N_NETWORKS) for row in against_dfr(case, seed)

@@ -20,7 +20,7 @@ def fifth_row(answer: Any) -> None:
         row["degree"],
         "The degree is the product of three memberships, each in the value's better term.",
         (row["degree"] / y[-1], "The target's membership counts too."),
-        (np.prod(X[-1]) * y[-1], "x1 is better described as Low. Use its membership there."),
+        (0.1 * 0.8 * 0.9, "x1 is better described as Low. Use its membership there."),
     )
     require(
         str(conclusion).capitalize() == dfr.rules_.to_frame().at[row["rule"], "then"],

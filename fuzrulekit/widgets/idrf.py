@@ -15,7 +15,7 @@ from ..methods.surrogate import Surrogate
 from ..plots.idrf import link_chart, maps_chart, neuron_chart
 from ..rules import RuleBase
 from ..rules.wording import counted
-from .controls import choice, slider
+from .controls import choice, slider, switch
 from .panel import Panel, View
 
 SHOWN_RULES = 9
@@ -95,12 +95,12 @@ def follow_the_trees(fitted: Mapping[str, tuple[IDRF3, pd.DataFrame]]) -> Panel:
 def four_methods() -> Panel:
     """Train a network on one of the paper's cases, and explain it in all four ways."""
 
-    def draw(seed: int, case: str) -> View:
+    def draw(seed: int, case: str, usual_only: bool) -> View:
         data = toy_table(case)
         model = toy_network(data, seed)
         methods: dict[str, Any] = {
             "DFR": Surrogate(model),
-            "iDRF-1": IDRF1(model, random_state=seed),
+            "iDRF-1": IDRF1(model, usual_only=usual_only, random_state=seed),
             "iDRF-2": IDRF2(model),
             "iDRF-3": IDRF3(model),
         }
@@ -113,7 +113,10 @@ def four_methods() -> Panel:
         return View(maps_chart(model, methods, data.X, data.y), notes)
 
     return Panel(
-        draw, seed=slider("Seed", 0, 19, 0, refit=True), case=choice("Case", CASES, "iris petals", refit=True)
+        draw,
+        seed=slider("Seed", 0, 19, 0, refit=True),
+        case=choice("Case", CASES, "iris petals", refit=True),
+        usual_only=switch("iDRF-1 keeps to usual terms", refit=True),
     )
 
 

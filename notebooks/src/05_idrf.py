@@ -46,7 +46,7 @@ xor = toy_table("XOR")
 by_hand = frk.IDRF2(xor_by_hand()).fit(xor.X)
 for layer in by_hand.layers_:
     for neuron, name in enumerate(layer.names):
-        print(f"{name} is on when: {layer.expression(neuron)}")
+        print(f"{'the output' if name == '1' else name} is on when: {layer.expression(neuron)}")
 by_hand.rules_
 
 # %% [markdown]
@@ -117,24 +117,27 @@ follow_the_trees({name: (frk.IDRF3(model).fit(X), X) for name, (model, X) in net
 # no such inputs, so we train a small network of that kind on the model's answers†.
 #
 # The **causal index** of a term for a class is the slope: how fast that output rises with that membership. We
-# average it over the rows†. Each class then gets one rule, from the terms of highest index among those that its
-# rows usually have†.
+# average it over the rows†. Each class then gets one rule, from each column's term of highest index†.
 
 # %%
-causal = frk.IDRF1(toy_network(petals), random_state=0).fit(petals.X)
+causal = frk.IDRF1(toy_network(petals), usual_only=False, random_state=0).fit(petals.X)
 causal.causal_index_.round(2)
 
 # %%
 causal.rules_
 
 # %% [markdown]
+# Look at the column for setosa. Its indices are small and close together, so a term can come first by chance,
+# even one that no setosa has. By default the library passes over the terms that a
+# class's rows hardly have. That guard is our own, and `usual_only=False` turns it off.
+#
 # ## 5. All four, side by side
 #
 # The fourth method never opens the network. `Surrogate(model, learner)` fits any learner to the model's answers, and
 # here the learner is DFR. Fidelity in this panel is on the training rows.
 #
-# **Predict, then try.** Another seed trains another network on the same rows. Whose rules change? Then choose XOR.
-# Which method cannot get it right with any seed, and why not?
+# **Predict, then try.** Another seed trains another network on the same rows. Whose rules change? Does our guard
+# help? Then choose XOR. Which method cannot get it right with any seed, and why not?
 
 # %%
 four_methods()
@@ -152,7 +155,7 @@ frk.compare_rules(from_trees, frk.DFRClassifier(n_terms=3).fit(petals.X, petals.
 # %% [markdown]
 # The paper finds the same kind of difference. A box reaches into corners where no flower lies, and there DFR is
 # silent. Now we repeat the comparison with five networks for each case. DFR gets two terms against iDRF-2, and
-# three against the others.
+# three against the others. iDRF-1 runs without our guard.
 
 # %%
 runs = []
@@ -160,7 +163,7 @@ for data in (xor, petals, linear):
     dfr = frk.DFRClassifier if data.task == "classification" else frk.DFRRegressor
     for seed in range(5):
         model = toy_network(data, seed)
-        methods = [frk.IDRF1(model, random_state=seed), frk.IDRF2(model), frk.IDRF3(model)]
+        methods = [frk.IDRF1(model, usual_only=False, random_state=seed), frk.IDRF2(model), frk.IDRF3(model)]
         for number, (method, n_terms) in enumerate(zip(methods, [3, 2, 3], strict=True), start=1):
             found = frk.compare_rules(method.fit(data.X), dfr(n_terms).fit(data.X, data.y))
             rules = frozenset(found.shared + found.extra)
@@ -173,8 +176,8 @@ ours = runs.groupby(["method", "case"]).agg(
 ours.assign(paper=["not robust"] * 3 + ["same as DFR"] * 4 + ["4 extra, 1 missing", "same as DFR"]).round(2)
 
 # %% [markdown]
-# **iDRF-1 is unstable:** the same rows give different lists. That reproduces. And XOR needs two rules for a class,
-# where iDRF-1 makes one.
+# **iDRF-1 is unstable:** the same rows give different lists. That reproduces, though our guard steadies it on the
+# petals. Nothing helps on XOR, which needs two rules for a class where iDRF-1 makes one.
 #
 # **iDRF-2 suits discrete inputs:** it is exact on XOR. On the petals it returns DFR's list every time, as the paper
 # says, and yet its fidelity is poor. Two terms cannot hold three species. Agreeing with DFR is not the same as
@@ -214,8 +217,8 @@ for name in ["house_votes", "penguins", "iris", "breast_cancer"]:
 pd.DataFrame.from_dict(fidelity, orient="index").round(2)
 
 # %% [markdown]
-# iDRF-2 does well on the votes, which are discrete, and badly on iris. And the plain tree is level with the best
-# decomposition, or ahead of it. Opening the network shows *how* it computes its answer. It does not, by itself,
+# iDRF-2 does well on the votes, which are discrete, and badly on iris. And the plain tree is about level with the
+# best decomposition, or ahead of it. Opening the network shows *how* it computes its answer. It does not, by itself,
 # buy more faithful rules.
 #
 # ## 8. From the paper to the code

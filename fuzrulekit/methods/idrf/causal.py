@@ -14,7 +14,7 @@ from sklearn.neural_network import MLPRegressor
 from ...columns import Floats
 from ...rules import Condition, Rule, RuleBase
 from ..even_terms import MAX_TERMS, even_terms, even_variable
-from ..settings import generator, require_whole
+from ..settings import generator, require_choice, require_whole
 from .network import Network, NetworkExplainer, spread_sample
 
 TRAINING_ROWS = 2_000
@@ -27,26 +27,29 @@ def causal_index(network: Network, memberships: Floats) -> Floats:
     return np.column_stack([network.gradient(layers, q).mean(axis=0) for q in range(layers[-1].shape[1])])
 
 
-def strongest_terms(index: pd.Series, usual: pd.Series, n_conditions: int) -> pd.Series:
-    """Step 4, for one output term: each column's term of highest index, and the highest few of those.
-
-    `usual` is how far each term holds on that output's rows. A term that hardly does would silence the rule.
-    """
-    common = usual >= usual.groupby(level="column").transform("max") / 2
-    best = index[common].groupby(level="column", sort=False).idxmax()
+def strongest_terms(index: pd.Series, n_conditions: int) -> pd.Series:
+    """Step 4, for one output term: each column's term of highest index, and the highest few of those."""
+    best = index.groupby(level="column", sort=False).idxmax()
     return index.loc[list(best)].nlargest(n_conditions)
+
+
+def usual_terms(presence: pd.Series) -> pd.Series:
+    """Which terms hold, on an output's rows, at least half as much as their column's commonest term."""
+    return presence >= presence.groupby(level="column").transform("max") / 2
 
 
 class IDRF1(NetworkExplainer):
     """One rule for each class, or each term of a number: the input terms that raise it most.
 
     An ordinary network has no inputs for memberships. So `fit` trains a small one that does, on the model's
-    answers, and reads that one's weights. The rules change with `random_state`, and cannot express XOR.
+    answers, and reads that one's weights. One rule for a class cannot express XOR.
 
     Parameters
     ----------
     n_terms : triangles per numeric column, and for a numeric target.
     max_conditions : the most conditions in a rule.
+    usual_only : pass over the terms that a conclusion's rows hardly have, whose index is mostly chance. With
+        False, the causal index alone decides, and the rules are as unstable as the paper reports.
 
     Attributes
     ----------
@@ -60,16 +63,23 @@ class IDRF1(NetworkExplainer):
     """
 
     def __init__(
-        self, model: Any = None, n_terms: int = 3, max_conditions: int = 3, random_state: Any = None
+        self,
+        model: Any = None,
+        n_terms: int = 3,
+        max_conditions: int = 3,
+        usual_only: bool = True,
+        random_state: Any = None,
     ) -> None:
         self.model = model
         self.n_terms = n_terms
         self.max_conditions = max_conditions
+        self.usual_only = usual_only
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any = None) -> Self:
         require_whole("n_terms", self.n_terms, 2, MAX_TERMS)
         require_whole("max_conditions", self.max_conditions, 1)
+        require_choice("usual_only", self.usual_only, [True, False])
         table, oracle = self._prepare(X)
         variables = tuple(even_variable(table, column, self.n_terms) for column in range(len(table.names)))
         conditions = [Condition(v, term) for v in variables if len(v.terms) > 1 for term in v.terms]
@@ -99,8 +109,10 @@ class IDRF1(NetworkExplainer):
 
         rules = []
         for q, conclusion in enumerate(conclusions):
-            usual = pd.Series(outputs[:, q] @ inputs, terms)
-            chosen = strongest_terms(self.causal_index_.iloc[:, q], usual, self.max_conditions)
+            towards = self.causal_index_.iloc[:, q]
+            if self.usual_only:
+                towards = towards[usual_terms(pd.Series(outputs[:, q] @ inputs, terms))]
+            chosen = strongest_terms(towards, self.max_conditions)
             premise = tuple(conditions[place] for place in sorted(terms.get_indexer(chosen.index)))
             rules.append(Rule(premise, conclusion, stats={"causal_index": chosen.sum()}))
         self._set_rules(variables, rules, oracle.target)
