@@ -32,7 +32,7 @@ ID;grams;orchard;state
 105;120,4;north;
 106;135,9;south;Ripe
 """
-frk.read_table(harvest, target="state")
+frk.read_table(harvest, target="state").card
 
 # %% [markdown]
 # This is the table's **card**. A *note* says how the file was understood, and a *warning* asks for your

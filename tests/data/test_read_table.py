@@ -241,6 +241,7 @@ def test_a_short_row_is_filled_and_reported():
         ("", "empty"),
         ("a,b,y\n", "no rows"),
         ("a\n1\n2\n", "only one column"),
+        ("a,y\n1,p\n2,q\n3,4,5,p\n", "Line 4 has 4 cells"),
         (FRUIT + "1,5,Nice,ripe\n", "Line 6 has 4 cells.*3 columns"),
         ("a,y\n1,5,p\n2,5,q\n4,5,p\n", "Line 2 has 3 cells.*decimal comma"),
         ("a,b,y\n1,5,2,5,p\n3,5,4,5,q\n", "Line 2 has 5 cells.*decimal comma"),

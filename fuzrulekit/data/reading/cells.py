@@ -22,13 +22,17 @@ class Cells:
     def __init__(self, name: str, column: pd.Series, missing: Collection[str]) -> None:
         self.name, self.index = name, column.index
         self.codes, self.written = pd.factorize(column.to_numpy(dtype=object))
-        self.texts = np.array([cleaned(text) for text in self.written], dtype=object)
-        self.is_missing = np.array([text in missing for text in self.texts], dtype=bool)
+        is_clean = not re.search(r"[^\w.,+-]", "".join(self.written), re.ASCII)  # most columns, found quickly
+        self.texts = self.written if is_clean else np.array(list(map(cleaned, self.written)), dtype=object)
+        self.is_missing = self._among(missing)
+
+    def _among(self, spellings: Collection[str]) -> np.ndarray:
+        return np.fromiter(map(spellings.__contains__, self.texts), dtype=bool)
 
     @cached_property
     def _plain(self) -> Floats | None:
         """The usual case, done quickly: every cell is a number as Python writes one, or one of the usual gaps."""
-        texts = np.where([text in GAPS for text in self.texts], "nan", self.texts)
+        texts = np.where(self._among(GAPS), "nan", self.texts)
         try:
             numbers = texts.astype(float)
         except ValueError:

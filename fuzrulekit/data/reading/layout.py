@@ -62,7 +62,8 @@ class _Shape:
         self.top = [[cleaned(cell) for cell in row.cells] for row in rows[:_SAMPLE_ROWS]]
         lower = self.top[len(self.top) // 2 :]
         widths = Counter(len(cells) for cells in lower if len(cells) > 1) or Counter([1])
-        self.width = max(widths, key=lambda width: (widths[width], width))
+        overall = Counter(map(len, self.top))
+        self.width = max(widths, key=lambda width: (widths[width], overall[width], width))
         sample = [cells for cells in lower if len(cells) == self.width]
         self.usual = sorted(sum(map(bool, cells)) for cells in sample)[len(sample) // 2]
         self.numeric: dict[int, bool] = {}  # for each column of numbers, whether they come with a unit

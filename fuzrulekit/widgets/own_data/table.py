@@ -9,6 +9,7 @@ from typing import Any
 import ipywidgets as ipw
 
 from ... import markup
+from ...columns import holds_numbers
 from ...data.catalogue import load_dataset
 from ...data.dataset import Dataset
 from ...data.reading.raw import RawTable
@@ -117,7 +118,7 @@ class TablePanel(Panel):
         if moved == "target":
             others = [name for name in controls["target"].options if name != controls["target"].value]
             controls["columns"].options, controls["columns"].value = others, others
-            controls["task"].value = ""
+            controls["task"].options, controls["task"].value = TASKS, ""
         if moved != "task":
             self._columns_are_chosen = moved == "columns"
 
@@ -142,6 +143,8 @@ class TablePanel(Panel):
             self._forget()
             raise
         self.controls["columns"].value = list(data.X.columns)
+        if not holds_numbers(data.y) and not self.values["task"]:
+            self.controls["task"].options, self.controls["task"].value = {"classes, as it is text": ""}, ""
         self.on_change()
         first = data.X.iloc[:3, :12].join(data.y).astype(object).fillna("")
         rows = markup.table(list(first.columns), first.itertuples(index=False))
