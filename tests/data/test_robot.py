@@ -159,7 +159,8 @@ def test_an_unseen_box_is_never_on_the_left(policy, fuzred):
     assert not fuzred.rules_.with_rules(about_red).firing(X[~X["red_detected"]]).any()
 
 
-def test_three_rules_drive_and_two_do_not(policy):
-    compact = frk.FuzRED(policy, selection="compact", max_rules=3, **VOCABULARY, random_state=0)
-    _, two, three = compact.fit(drive(policy, 100, 2).X).compact_lists_
+def test_the_three_search_rules_drive_and_two_of_them_do_not(fuzred):
+    wanted = [{f"target_{colour} is True", f"{colour}_detected is False"} for colour in COLOURS]
+    three = fuzred.rules_.with_rules(r for r in fuzred.mined_rules_ if set(map(str, r.conditions)) in wanted)
+    two = three[:2]
     assert drive(two, 100).success_rate < 0.5 < 0.9 <= drive(three, 100).success_rate

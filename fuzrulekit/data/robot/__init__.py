@@ -1,6 +1,6 @@
 """The FuzRED paper's robot: a room with three boxes, a policy trained by PPO, and its episodes as tables.
 
-`VOCABULARY` holds the settings that let FuzRED speak of the room: `FuzRED(policy, **VOCABULARY)`.
+`VOCABULARY` holds the settings that let FuzRED or Anchors speak of the room: `FuzRED(policy, **VOCABULARY)`.
 """
 
 from .episodes import Episodes, drive
