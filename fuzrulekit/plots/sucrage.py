@@ -158,7 +158,7 @@ def draw_box(ax: Axes, rule: Rule, columns: list[str], **style: Any) -> Rectangl
 
 def _plane(ax: Axes, rules: RuleBase, X: pd.DataFrame, y: Any, fine: bool = False) -> Axes:
     """The rows on their two columns, over the edges of the ranges and, if `fine`, of the sub-intervals."""
-    draw_rows(ax, X, y, list(X), rules.classes)
+    draw_rows(ax, X, y, list(X), rules.classes, size=28)
     margins = 0.04 * (X.max() - X.min())
     xlim, ylim = zip(X.min() - margins, X.max() + margins, strict=True)
     directions: list[Any] = [ax.vlines, ax.hlines]

@@ -54,11 +54,11 @@ def follow_the_search(anchors: Anchors, X: pd.DataFrame, start: int = 0) -> Pane
                 " AND ".join(filter(None, (rule.parent, rule.added))),
                 f"{rule.precision:.3f}",
                 f"{rule.coverage:.1%}",
-                "the anchor" if rule.chosen else "",
+                "the anchor" if rule.chosen else "in the beam",
             )
-            for rule in tried[tried["kept"]].itertuples()
+            for rule in tried[tried["kept"] | tried["chosen"]].itertuples()
         ]
-        beam = markup.table(["kept in the beam", "precision", "coverage", ""], kept)
+        beam = markup.table(["rule", "precision", "coverage", ""], kept)
         lead = f"Round {number} tries rules of {counted(number, 'condition')} for {anchor.rule.conclusion}."
         return View(round_chart(tried, anchor.threshold), beam, [lead, *parents])
 

@@ -28,7 +28,7 @@ def merge_groups(X: pd.DataFrame, y: Any) -> Panel:
         alone = sum(rule.stats["rows"] == 1 for rule in rules)
         return View(
             correlation_map(model),
-            lead=f"{counted(len(model.groups_), 'group')}, the largest of {counted(largest, 'column')}. "
+            lead=f"{counted(len(model.groups_), 'group')}; the largest has {counted(largest, 'column')}. "
             f"{counted(len(rules), 'rule')}, of which {alone} rest on a single row.",
         )
 
@@ -99,13 +99,13 @@ def run_ten_folds(datasets: Mapping[str, Any]) -> Panel:
     """One line of the paper's tables, at any setting."""
 
     @lru_cache(maxsize=64)
-    def line(table: str, n_ranges: int, threshold: float, shuffle: int | None) -> pd.Series:
-        return ten_fold(datasets[table].X, datasets[table].y, n_ranges, threshold, shuffle)
+    def line(table: str, n_ranges: int, threshold: float, shuffle: int) -> pd.Series:
+        return ten_fold(datasets[table].X, datasets[table].y, n_ranges, threshold, shuffle or None)
 
     def draw(**settings: Any) -> Chart:
         return variants_chart(line(**settings))
 
-    orders = {"interleaved": None, **{f"shuffle {seed + 1}": seed for seed in range(5)}}
+    orders = {"interleaved": 0, **{f"shuffle {seed}": seed for seed in range(1, 6)}}
     return Panel(
         draw,
         n_ranges=slider("Ranges M", 2, 7, 5, refit=True),

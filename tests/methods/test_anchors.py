@@ -55,6 +55,15 @@ def test_of_equally_precise_rules_the_beam_keeps_the_widest():
     assert premise(anchors.explain(APPLICANTS.iloc[0])) == {"job is y", "savings is y"}
 
 
+def test_a_wide_rule_outside_the_beam_can_be_the_anchor():
+    def model(rows):  # a > median is nearly always right; a > upper quartile always
+        return (rows["a"] > PLANE["a"].median()) & ~rows["a"].between(0.6, 0.606)
+
+    anchor = prepared(model, PLANE, beam_size=1, threshold=0.7).explain({"a": 0.99, "b": 0.5, "noise": 0.5})
+    assert anchor.coverage == 0.5
+    assert not anchor.rounds().query("chosen")["kept"].item()
+
+
 def test_the_three_precisions_of_a_rule_that_is_perfect_on_real_rows_only():
     anchors = prepared(bank, APPLICANTS, max_conditions=1)
     anchor = anchors.explain(APPLICANTS.iloc[0])

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...columns import Floats
-from .bandit import Bandit
+from .bandit import MARGIN, Bandit
 from .bins import Bins, Predicate
 from .sampling import Ints, Sampler, meets
 
@@ -79,9 +79,13 @@ def beam_search(sampler: Sampler, question: Question, rng: np.random.Generator) 
             break
         last, beam = best_candidates(candidates, sampler, question, rng)
         rounds.append(last)
-        for kept in last.beam:
-            if last.precision[kept] >= question.threshold and last.coverage[kept] > best_coverage:
-                best, best_coverage = (last, kept), last.coverage[kept]
+        # A rule outside the beam counts too, if its samples already show that it is precise enough.
+        proven = last.lower >= question.threshold - MARGIN
+        proven[last.beam] = True
+        precise = proven & (last.precision >= question.threshold)
+        if precise.any():
+            widest = np.argmax(last.coverage * precise)
+            best, best_coverage = (last, widest), last.coverage[widest]
     finalists = ((each, kept) for each in rounds for kept in each.beam)
     last, kept = best or max(finalists, key=lambda finalist: finalist[0].precision[finalist[1]])
     return Found(last.rules[kept], float(last.precision[kept]), tuple(rounds))
