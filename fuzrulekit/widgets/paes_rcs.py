@@ -35,7 +35,7 @@ def walk_the_tree(model: PAESRCSClassifier) -> Panel:
     def draw(candidate: int) -> View:
         leaf = leaves[candidate]
         premise = " AND ".join(str(tree.conditions[term]) for term in leaf.path)
-        rule = f"Candidate {candidate}: IF {premise} THEN {tree.target.classes[heaviest_class(leaf)]}"
+        rule = f"Candidate {candidate}: IF {premise} THEN {tree.target.classes[heaviest_class(leaf.counts)]}"
         return View(tree_chart(tree, leaf.path), f"The leaf holds {leaf.counts.sum():.2f} rows.", rule)
 
     heaviest = int(np.argmax([leaf.counts.sum() for leaf in leaves]))

@@ -133,6 +133,15 @@ def test_the_regressor_recovers_a_line_and_survives_a_constant_target():
     assert frk.PAESRCSRegressor(50).fit(X, [0.1] * 21).predict({"x": [0.5]}) == pytest.approx(0.1)
 
 
+def test_the_ends_of_a_bell_shaped_target_get_rules():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(200, 1))
+    y = X[:, 0] + rng.normal(scale=0.4, size=200)
+    regressor = frk.PAESRCSRegressor(1000, random_state=0).fit(X, y)
+    assert {"Low", "High"} <= {rule.conclusion.name for rule in regressor.rules_}
+    assert regressor.score(X, y) > 0.75
+
+
 def test_the_report_holds_each_folds_own_figures():
     folds = KFold(2, shuffle=True, random_state=0)
     report = cross_validate_front(frk.PAESRCSClassifier(2000, random_state=0), WINE.X, WINE.y, folds)

@@ -78,7 +78,9 @@ def pose_problem(
 
     lengths = np.array([len(leaf.path) for leaf in leaves])
     terms = np.array([leaf.path + (EMPTY,) * (lengths.max() - len(leaf.path)) for leaf in leaves])
-    conclusions = np.array([heaviest_class(leaf) for leaf in leaves])
+    # A target's middle term is the heaviest nearly everywhere, so a leaf concludes the term that it favours most.
+    overall = 1 if target.classes else tree.nodes[0].counts.clip(1e-12)
+    conclusions = np.array([heaviest_class(leaf.counts / overall) for leaf in leaves])
     min_rules = len(set(conclusions)) if target.classes else 1
     order = np.argsort(y, kind="stable")
     return Problem(

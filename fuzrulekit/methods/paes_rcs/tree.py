@@ -104,8 +104,8 @@ def grow_tree(
     return tuple(nodes)
 
 
-def heaviest_class(node: Node) -> int:
-    return int((node.counts / node.counts.sum()).round(9).argmax())
+def heaviest_class(counts: np.ndarray) -> int:
+    return int((counts / counts.sum()).round(9).argmax())
 
 
 class FuzzyTreeClassifier(RuleClassifier):
@@ -156,7 +156,7 @@ class FuzzyTreeClassifier(RuleClassifier):
         shares = leaf.counts / leaf.counts.sum()
         return Rule(
             tuple(self.tree_.conditions[term] for term in leaf.path),
-            self.tree_.target.classes[heaviest_class(leaf)],
+            self.tree_.target.classes[heaviest_class(leaf.counts)],
             stats={
                 "support": leaf.counts.sum() / self.tree_.nodes[0].counts.sum(),
                 "confidence": shares.max(),
