@@ -96,6 +96,8 @@ def tradeoff_chart(
         ax.plot(
             curve.index, curve, ".-", color=_ROLES[roles[method]][0], alpha=0.5, linewidth=1.5, markersize=4
         )
+        for start in curve[:1].items():
+            ax.annotate(short(method, 18), start, (6, -3), textcoords="offset points", color=GREY, fontsize=9)
     for method, row in means.iterrows():
         colour, marker = _ROLES[roles[method]]
         if method in sized.index:

@@ -93,7 +93,7 @@ def draw_graph(
     if len(links):
         styles = ["-" if concluded[numbers[a]] == concluded[numbers[b]] else (0, (2, 1)) for a, b in links]
         colours = [INK if chosen in (numbers[a], numbers[b]) else tint(GREY, 0.55) for a, b in links]
-        widths = 0.4 + 5 * shares[*links.T]
+        widths = 0.3 + 3 * shares[*links.T]
         ax.add_collection(
             LineCollection(
                 list(points[links]), colors=colours, linestyles=styles, linewidths=widths, zorder=1

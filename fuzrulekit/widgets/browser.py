@@ -13,7 +13,7 @@ from ..columns import Floats, as_frame
 from ..comparison.encoding import shown_rules
 from ..plots.comparison_rules import browser_chart
 from ..rules import RuleBase
-from ..rules.display import how_it_decides, size_of
+from ..rules.display import figure_names, how_it_decides, size_of
 from ..rules.wording import counted, value_text
 from .comparison import rule_text
 from .controls import choice, set_range, slider
@@ -130,6 +130,8 @@ def browse_rules(rule_bases: Any, X: Any, y: Any) -> Panel:
 
 def _page_table(rules: RuleBase, page: pd.DataFrame, chosen: int) -> Any:
     shares = [name for name in ("support", "confidence") if name in page]
+    if "weight" in figure_names(rules):
+        page, shares = page.assign(weight=[rules[n - 1].weight for n in page.index]), [*shares, "weight"]
     rows = []
     for number, figures in page.iterrows():
         cells = [number, rule_text(rules, number), f"{figures['rows']:,.0f}"]

@@ -11,7 +11,7 @@ from .. import markup
 from ..columns import as_frame, holds_numbers
 from ..comparison.encoding import decides_by_rules, shown_rules
 from ..comparison.entrants import fit_methods
-from ..comparison.measures import COUNTS, MEASURES
+from ..comparison.measures import MEASURES
 from ..comparison.recovery import recovery, true_rules
 from ..comparison.study import Study
 from ..data.planted import plant_rules
@@ -24,7 +24,7 @@ from ..rules.wording import counted, value_text
 from .controls import choice, slider, steps
 from .panel import Panel, View, html_of
 
-SHOWN_CONDITIONS = 5
+SHOWN_CONDITIONS, SHOWN_COLUMNS = 5, 6
 _AS_IT_IS = -1
 
 
@@ -72,25 +72,28 @@ def one_row(fitted: Mapping[str, Any], X: Any, y: Any = None, row: int | None = 
 
     def draw(position: int, column: str, value: int) -> View:
         one = frame.iloc[[position]].copy()
-        own = one[column].iloc[0]
-        lead = f"Row {position}: {column} is {value_text(None if pd.isna(own) else own)}"
+        shown = list(dict.fromkeys([column, *names]))[:SHOWN_COLUMNS]
+        cells = [value_text(None if pd.isna(cell) else cell) for cell in one[shown].astype(object).iloc[0]]
+        lead = f"Row {position}"
         if value != _AS_IT_IS:
             one[column] = pd.Series([values_of(column)[value]], one.index, frame[column].dtype)
-            lead += f", changed to {value_text(values_of(column)[value])}"
+            cells[0] += f" → {value_text(values_of(column)[value])}"
+            lead += ", changed"
         elif y is not None:
-            lead += f". The true answer is {value_text(np.asarray(y)[position])}"
+            lead += f", whose true answer is {value_text(np.asarray(y)[position])}"
+        lead += ": " + ", ".join(f"{name} = {cell}" for name, cell in zip(shown, cells, strict=True))
         reasons = [
             _reason(name, method, one) for name, method in fitted.items() if shown_rules(method) is not None
         ]
         table = markup.table(["method", "rules that fire", "the rule that counts most"], reasons)
-        return View(verdict_chart(fitted, one), table, lead + ".")
+        return View(verdict_chart(fitted, one), table, lead + (", …" if len(shown) < len(names) else "."))
 
     return Panel(
         draw,
         adjust,
         position=slider("Row", 0, len(frame) - 1, row),
         column=choice("Change the column", names),
-        value=steps("to", options_of(names[0]), _AS_IT_IS),
+        value=steps("to the value", options_of(names[0]), _AS_IT_IS),
     )
 
 
@@ -166,7 +169,7 @@ def explore_measures(study: Study) -> Panel:
 
 def explore_tradeoff(study: Study) -> Panel:
     """A study's scores against the size of the rule bases."""
-    scores = {MEASURES[name]: name for name in study.measures if name not in COUNTS}
+    scores = {MEASURES[name]: name for name in study.measures if name in ("accuracy", "r2", "fidelity")}
 
     def draw(measure: str, size: str, dataset: str | None = None) -> Chart:
         return tradeoff_chart(study, measure, dataset, size)

@@ -11,6 +11,15 @@
 # %%
 import pandas as pd
 from IPython.display import display
+from sklearn.metrics import accuracy_score, balanced_accuracy_score
+
+import fuzrulekit as frk
+from fuzrulekit.comparison.recovery import recovery
+from fuzrulekit.course import check, hint
+from fuzrulekit.plots.comparison import rank_chart
+from fuzrulekit.widgets import comparison as panels
+from fuzrulekit.widgets.browser import browse_rules
+from fuzrulekit.widgets.editor import edit_rules
 
 # %% [markdown]
 # ## 1. Ten patients by hand
@@ -29,22 +38,6 @@ from IPython.display import display
 # - A class's **recall** is the share of its rows that are found: 7 of 8 for *well*, 0 of 2 for *ill*.
 #   **Balanced accuracy** is the mean of the recalls, about 0.44.
 # %%
-from sklearn.metrics import accuracy_score, balanced_accuracy_score
-
-import fuzrulekit as frk
-from fuzrulekit.comparison.recovery import recovery
-from fuzrulekit.course import check, hint
-from fuzrulekit.plots.comparison import rank_chart
-from fuzrulekit.widgets.browser import browse_rules
-from fuzrulekit.widgets.comparison import (
-    decision_maps,
-    explore_measures,
-    explore_tradeoff,
-    find_planted_rules,
-    one_row,
-)
-from fuzrulekit.widgets.editor import edit_rules
-
 truth, model, rules = list("wwwwwwwwii"), list("wwwwwwwiiw"), list("wwwwwwwiww")
 accuracy_score(truth, rules), accuracy_score(model, rules), balanced_accuracy_score(truth, rules)
 
@@ -69,13 +62,14 @@ study
 
 # %% [markdown]
 # A mean hides how much the folds differ. In the menu below, **noisy accuracy** is scored with a tenth of the test
-# cells disturbed, and **stability** is how often two folds' fits give the same answer.
+# cells disturbed, and **stability** is how often two folds' fits give the same answer. **Column stability** is how far
+# they use the same columns.
 #
 # **Predict, then try.** Whose place changes most when you switch to balanced accuracy? Who is the most stable, and
 # is that a virtue? Which explainer makes the most calls of the model?
 
 # %%
-explore_measures(study)
+panels.explore_measures(study)
 
 # %% [markdown]
 # Seven in ten of these patients are normal, so a method can score well and still miss the sick. Here is the
@@ -94,13 +88,13 @@ study.per_class().loc[thyroid.name, "recall"].unstack(sort=False).round(2)
 # explainer.
 
 # %%
-explore_tradeoff(study)
+panels.explore_tradeoff(study)
 
 # %% [markdown]
 # ## 4. Is the difference real?
 #
 # A fold has 43 patients, so one patient is worth more than two points of accuracy. A **p-value** is the chance of
-# seeing a difference this large between two methods that are in truth equally good. By custom, we believe in a
+# seeing a difference at least this large between two methods that are in truth equally good. By custom, we believe in a
 # difference when p is below 0.05.
 #
 # Two things make p look smaller than it is. The folds share most of their training rows, which the **corrected
@@ -128,7 +122,8 @@ across.scores("accuracy").round(3)
 display(rank_chart(across, "accuracy"), across.ranking("accuracy"))
 
 # %% [markdown]
-# Seven tables are few, and accuracy is close. Size is another matter:
+# Wilcoxon's test looks at one pair at a time, and needs many tables. Seven are few, and accuracy is close. Size is
+# another matter:
 
 # %%
 display(rank_chart(across, "n_conditions"), across.ranking("n_conditions"))
@@ -145,7 +140,7 @@ display(rank_chart(across, "n_conditions"), across.ranking("n_conditions"))
 # %%
 X_train, X_test, y_train, y_test = thyroid.split()
 fitted = frk.fit_methods(methods, X_train, y_train)
-one_row(fitted, X_test, y_test)
+panels.one_row(fitted, X_test, y_test)
 
 # %% [markdown]
 # A decision map shows a method's verdict on every pair of values of two columns.
@@ -155,7 +150,7 @@ one_row(fitted, X_test, y_test)
 
 # %%
 six = ["Black box", "DFR", "SUCRAGE", "PAES-RCS", "Anchors", "FuzRED compact"]
-decision_maps({name: fitted[name] for name in six}, X_test, y_test)
+panels.decision_maps({name: fitted[name] for name in six}, X_test, y_test)
 
 # %% [markdown]
 # ## 6. Read the rules, then change them
@@ -195,7 +190,7 @@ editor
 
 # %%
 diggers = {name: learners[name] for name in ["DFR", "SUCRAGE", "PAES-RCS", "Small tree"]}
-find_planted_rules(diggers)
+panels.find_planted_rules(diggers)
 
 # %% [markdown]
 # The bench has limits too. Crisp boxes suit some methods better than others. Defaults are not a method's best; to
@@ -226,31 +221,25 @@ find_planted_rules(diggers)
 
 # %%
 mean = study.summary(study.measures).loc[thyroid.name]
-ruled, explainers = mean.dropna(subset="n_rules"), mean.dropna(subset="fidelity")
-accuracy, size = across.scores("accuracy"), across.scores("n_conditions")
+ruled, faithful = mean.dropna(subset="n_rules"), mean.query("fidelity >= 0.9")
+smallest = across.scores("n_conditions").idxmin(axis=1)
+best_of_three = across.scores("accuracy")[["DFR", "SUCRAGE", "Fuzzy tree"]].idxmax(axis=1)
 planted = frk.plant_rules(n_rows=400)
 found = recovery(frk.fit_methods(diggers, planted.X, planted.y), planted)["recovery"]
+told_apart = tests.query("p_holm < 0.05")["against"]
+
 claims = {
-    "PAES-RCS is the smallest on most tables": (size.idxmin(axis=1) == "PAES-RCS").mean() > 0.5,
-    "PAES-RCS finds planted rules; DFR, SUCRAGE don't": found["PAES-RCS"]
-    > 0.7
-    > found[["DFR", "SUCRAGE"]].max(),
-    "PAES-RCS's columns change from fold to fold": mean.feature_stability["PAES-RCS"] < 0.9,
-    "The fuzzy tree mostly beats DFR and SUCRAGE": (
-        accuracy["Fuzzy tree"] > accuracy[["DFR", "SUCRAGE"]].max(axis=1)
-    ).mean()
-    > 0.5,
+    "PAES-RCS is mostly the smallest": (smallest == "PAES-RCS").mean() > 0.5,
+    "PAES-RCS finds planted rules": found["PAES-RCS"] > 0.7,
+    "PAES-RCS's columns change": mean.feature_stability["PAES-RCS"] < 0.9,
+    "The fuzzy tree mostly beats DFR and SUCRAGE": (best_of_three == "Fuzzy tree").mean() > 0.5,
+    "DFR and SUCRAGE miss planted rules": found[["DFR", "SUCRAGE"]].max() < 0.5,
     "RFNN stands noise best": ruled.noisy_accuracy.idxmax() == "RFNN",
-    "Compact FuzRED is the shortest faithful explainer": explainers.query(
-        "fidelity >= 0.9"
-    ).n_conditions.idxmin()
-    == "FuzRED compact",
-    "iDRF-2 and iDRF-3 are more faithful than iDRF-1": mean.fidelity.filter(like="iDRF").idxmin() == "iDRF-1",
+    "Compact FuzRED is the shortest faithful one": faithful.n_conditions.idxmin() == "FuzRED compact",
+    "iDRF-1 is the least faithful iDRF": mean.fidelity.filter(like="iDRF").idxmin() == "iDRF-1",
     "Anchors calls the model most": mean.model_calls.idxmax() == "Anchors",
-    "No rule method is two points ahead of boosting": ruled.accuracy.max() < mean.accuracy["Boosting"] + 0.02,
-    "The t-test tells only the majority class apart": tests.eval(
-        "(p_holm < 0.05) == (against == 'Majority class')"
-    ).all(),
+    "No rules are two points ahead of boosting": ruled.accuracy.max() < mean.accuracy["Boosting"] + 0.02,
+    "Only the majority class is told apart": told_apart.tolist() == ["Majority class"] * 3,
 }
 pd.Series(claims, name="holds").to_frame()
 
