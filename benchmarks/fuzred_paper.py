@@ -42,7 +42,8 @@ def main():
         report.say(
             "The model is `train_black_box`. A third of the rows are held out and mined, as in the paper. The "
             "defaults of `min_cover` and `min_improvement`, and the share of extreme values that the mixtures "
-            "ignore, were chosen on these spam splits. The phishing table played no part in that choice."
+            "ignore, were chosen on these spam splits, so the spam goals are no independent test. The phishing "
+            "table played no part in that choice."
         )
         runs = [explained("spambase", seed) for seed in range(SPLITS)]
         spam, X_train = runs[0]

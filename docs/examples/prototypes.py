@@ -37,4 +37,5 @@ class PrototypeClassifier(RuleClassifier):
 
 if __name__ == "__main__":
     methods = {"Prototypes": PrototypeClassifier(), "DFR": frk.DFRClassifier()}
-    print(frk.compare(methods, datasets=["iris", "penguins"], cv=3, random_state=0).summary())
+    study = frk.compare(methods, datasets=["iris", "penguins"], cv=3, random_state=0)
+    print(study.summary())

@@ -50,7 +50,7 @@ class Card:
         facts = [
             ("A row", self.row),
             ("Rows", f"{self.n_rows:,}"),
-            ("Columns", f"{size}; {self.columns['gaps'].sum():,} gaps"),
+            ("Columns", f"{size}; gaps: {self.columns['gaps'].sum():,}"),
             (
                 "Target",
                 f"{self.target}, " + (f"taken as classes: {counts}" if counts else "taken as a number"),

@@ -58,11 +58,10 @@ def _history(candidates: pd.DataFrame) -> pd.DataFrame:
     holders = []
     for row, cell in enumerate(cells):
         rivals = (cells[: row + 1] == cell).nonzero()[0]
-        rivals = rivals[np.isclose(degrees[rivals], degrees[rivals].max())]
-        tied = len(set(classes[rivals])) > 1
-        holders.append(
-            rivals[resolve_conflicts(cells[rivals], classes[rivals], degrees[rivals])[0] if tied else 0]
-        )
+        best = rivals[np.isclose(degrees[rivals], degrees[rivals].max())]
+        if len(set(classes[best])) > 1:
+            best = rivals[resolve_conflicts(cells[rivals], classes[rivals], degrees[rivals])]
+        holders.append(best[0])
     history = candidates.assign(holder=holders)
     before = history.groupby("rule")["holder"].shift().fillna(history["holder"]).astype(int)
     return history.assign(before=before, changes=classes[before] != classes[holders])

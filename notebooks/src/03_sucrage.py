@@ -120,8 +120,8 @@ cross_a_border(petals, iris.y, start={"petal length (cm)": 4.5, "petal width (cm
 
 # %% [markdown]
 # The global distance is coarse. At length 4.0, the local distances (2, 0) from setosa and (0, 1) from versicolor
-# both give g = 1, and a tie goes to the first class. And with M = 2 the two maps agree: the smallest step outside
-# a premise already gives g = M − 1, which leaves no belief.
+# both give g = 1, and a tie goes to the first class. And with M = 2 the two maps agree: with two conditions, the
+# smallest step outside a premise already gives g = M − 1, which leaves no belief.
 #
 # ## 5. Second cure: widen the rules
 #
@@ -194,7 +194,7 @@ gains_chart(ours, shuffled)
 # Refinement does not always help. Addition gains on iris with M = 5, and loses on wine with M = 5, where it
 # also more than doubles the rules. The spread between shuffles is as large as many of the gains.
 #
-# **Predict, then try.** Can you find a setting in which plain *basic* beats all three cures? Does it stay ahead
+# **Predict, then try.** Can you find a setting in which plain *basic* beats the other three variants? Does it stay ahead
 # on other folds?
 
 # %%

@@ -121,6 +121,9 @@ anchors.explain(X_test.iloc[5])
 # a lower and an upper bound on its precision, and more samples draw them together. The round ends when no rival's
 # upper bound is more than 0.15 above the lower bound of a rule in the beam. This is the KL-LUCB algorithm.
 #
+# To save more calls, a candidate **inherits** those of its parent's samples that happen to meet its new
+# condition.
+#
 # **Predict, then try.** Which candidates get the most samples, the good ones or the bad ones? In round 2, where
 # do the best candidates' samples come from?
 
@@ -128,7 +131,6 @@ anchors.explain(X_test.iloc[5])
 follow_the_search(anchors, X_test, start=5)
 
 # %% [markdown]
-# To save calls, a candidate **inherits** those of its parent's samples that happen to meet its new condition.
 # Here is the loop that you stepped through.
 
 # %%
@@ -155,7 +157,7 @@ precisions_chart(precisions)
 # So read these anchors as *"among emails like this, the model says spam"*. They do not show that *"these words
 # make the model say spam"*. For that claim, set `inherit_samples=False`.
 #
-# **Predict, then try.** Switch inheritance off. Which two precisions now agree? Are three conditions still
+# **Predict, then try.** Switch inheritance off. Which two precisions now agree? Are three conditions
 # enough? Are six?
 
 # %%
@@ -192,8 +194,8 @@ paper.remeasure(model, X_test).round(3)
 # They carry over well, though neither the network nor the split is the same. The last rule's precision of 1 in
 # the paper rested on one email.
 #
-# The paper explained all 1,520 of its test emails. We have explained only 30 rows, so expect fewer repeats and
-# narrower ranges.
+# The paper explained all 1,520 of its test emails. We have explained only 30 rows, so expect far fewer
+# repeats. As in the paper, the worst anchors are far from precise.
 
 # %%
 paper.summaries(anchors.anchors_, model, X_test).round(3)
@@ -228,7 +230,7 @@ for seed in range(1, 4):
 #
 # | in the paper | in `fuzrulekit.methods.anchors` |
 # | --- | --- |
-# | the predicates that a row meets | `sampling.Sampler.predicates` |
+# | the predicates that a row meets | `bins.Binning.predicates` |
 # | samples under a rule A | `sampling.Sampler.sample` |
 # | prec(A) ≥ τ | `threshold`; `anchor.precision`, `anchor.meets_threshold` |
 # | cov(A) | `anchor.coverage` |

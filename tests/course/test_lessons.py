@@ -14,6 +14,10 @@ every_lesson = pytest.mark.parametrize("source", SOURCES, ids=lambda source: sou
 MOVE = "import json, tools.controls\njson.dumps(tools.controls.move_every_control())"
 
 
+def code_of(notebook):
+    return [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+
+
 def outputs_of(notebook):
     return [output for cell in notebook.cells for output in cell.get("outputs", [])]
 
@@ -44,6 +48,17 @@ def test_the_saved_copy_is_in_step_and_reads_without_a_kernel(source):
         rf"widget-view|Warning: |ipykernel_|{re.escape(str(ROOT))}/", path.read_text("utf-8")
     )
     assert path.stat().st_size < 1_000_000
+
+
+RELEASED = json.loads((ROOT / "tests" / "samples" / "lessons-v1.json").read_text("utf-8"))
+TODAY = {source.stem: code_of(read_source(source)) for source in SOURCES}
+
+
+# A released lesson that is still today's has just been run. One quick one runs here in any case.
+@pytest.mark.parametrize("name", [n for n, code in RELEASED.items() if code != TODAY.get(n) or n.startswith("01")])
+def test_a_students_copy_of_a_released_lesson_still_runs(name):
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code) for code in RELEASED[name]])
+    assert "To do" in str(outputs_of(run(notebook)))
 
 
 @every_lesson

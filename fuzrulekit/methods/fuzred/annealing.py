@@ -1,6 +1,6 @@
 """The search for a short ordered list of rules that agrees with the model on as many rows as it can.
 
-One choice at a time (a condition, a rule's class and place, a cut) is made again, given all the others.
+One choice at a time (a weak rule, a condition, a rule's class and place, a cut) is made again, given the rest.
 While the temperature is high, a slightly worse option may win, which gets the list out of dead ends.
 """
 
@@ -16,7 +16,8 @@ from .cuts import CrispColumn, CutColumn
 
 EMPTY = -1  # a slot without a condition: the last item, which holds on every row
 DRAWS_PER_LENGTH = 700
-HOT, COLD = 4.0, 0.3  # temperatures, in units of a condition's cost
+FIRST_TRIES, TRIES_PER_SWEEP = 6, 2  # attempts to replace a weak rule
+HOT, COLD = 3.0, 0.3  # temperatures, in units of a condition's cost
 
 
 @dataclass
@@ -53,11 +54,15 @@ class ListSearch:
         return float(count(self._right()[0]) - sum(self._costs[rule.items].sum() for rule in self.rules))
 
     def grow(self) -> None:
-        """Add a rule, for the class that the list gets wrong most often, and let the whole list settle."""
-        missed = count(self.sets.of_class & ~self._right()[0])
-        self.rules.append(Draft([EMPTY] * self.max_conditions, int(missed.argmax())))
-        sweeps = max(8, min(60, DRAWS_PER_LENGTH // (len(self.rules) * self.max_conditions)))
+        """Add a rule, and let the whole list settle."""
+        self.rules.append(self._sketch(self._reach()[-1], self._right()[-1], 0.0))
+        for _ in range(FIRST_TRIES):
+            self._replace_a_weak_rule(0.0)
+        draws_per_sweep = (len(self.rules) + TRIES_PER_SWEEP) * self.max_conditions
+        sweeps = max(8, min(60, DRAWS_PER_LENGTH // draws_per_sweep))
         for sweep, temperature in enumerate([*np.geomspace(HOT, COLD, sweeps) * self.cost, 0.0]):
+            for _ in range(TRIES_PER_SWEEP):
+                self._replace_a_weak_rule(temperature)
             self._redraw_conditions(temperature)
             for _ in range(1 + len(self.rules) // 4):
                 self._redraw_class_and_place(temperature)
@@ -74,17 +79,45 @@ class ListSearch:
             best = max(shorter, best, key=ListSearch.score)
         return best
 
+    def _replace_a_weak_rule(self, temperature: float) -> None:
+        before, old, reach, right = self.score(), list(self.rules), self._reach()[:-1], self._right()
+        worth = count(reach & right[:-1]) - count(reach & right[1:])
+        del self.rules[self._draw(-1.0 * worth, 10 * self.cost)]
+        place = self.rng.choice([0, len(self.rules), self.rng.integers(len(self.rules) + 1)])
+        self.rules.insert(place, self._sketch(self._reach()[place], self._right()[place], temperature))
+        if self.score() < before - temperature * self.rng.exponential():
+            self.rules = old
+
+    def _sketch(self, reach: Bits, right: Bits, temperature: float) -> Draft:
+        """A new rule for rows that the list gets wrong.
+
+        Its first conditions are forgiven some of the rows that they spoil, since later ones can shed those.
+        """
+        missed = count(self.sets.of_class & reach & ~right) + 1
+        rule = Draft(
+            [EMPTY] * self.max_conditions, int(self.rng.choice(len(missed), p=missed / missed.sum()))
+        )
+        own = self.sets.of_class[rule.label]
+        for slot in range(self.max_conditions):
+            taken = self.holds & (reach & self._cover(rule))
+            mended, spoiled = count(taken & (own & ~right)), count(taken & (~own & right))
+            to_come = 1 - (slot + 1) / self.max_conditions
+            blame = ((mended[EMPTY] + 1) / (spoiled[EMPTY] + 1) * self.rng.uniform(0.5, 2)) ** to_come
+            self._fill(rule, slot, mended - min(blame, 1.0) * spoiled, temperature)
+        return rule
+
     def _redraw_conditions(self, temperature: float) -> None:
         reach = self.sets.every
         for rule, right_below in zip(self.rules, self._right()[1:], strict=True):
             for slot in range(self.max_conditions):
                 rule.items[slot] = EMPTY
                 taken = self.holds & (reach & self._cover(rule))
-                gains = self.sets.gain(taken, rule.label, right_below) - self._costs
-                rule.items[slot] = self._draw(np.where(self._allowed(rule), gains, -np.inf), temperature)
-                if rule.items[slot] == len(self.holds) - 1:
-                    rule.items[slot] = EMPTY
+                self._fill(rule, slot, self.sets.gain(taken, rule.label, right_below), temperature)
             reach = reach & ~self._cover(rule)
+
+    def _fill(self, rule: Draft, slot: int, gains: NDArray[np.floating], temperature: float) -> None:
+        item = self._draw(np.where(self._allowed(rule), gains - self._costs, -np.inf), temperature)
+        rule.items[slot] = item if item < len(gains) - 1 else EMPTY
 
     def _redraw_class_and_place(self, temperature: float) -> None:
         rule = self.rules.pop(self.rng.integers(len(self.rules)))
@@ -116,17 +149,19 @@ class ListSearch:
     def _allowed(self, rule: Draft) -> NDArray[np.bool_]:
         """A rule has at least one condition, one per column, and the list stays within `max_columns`."""
         allowed = np.ones(len(self.columns) + 1, dtype=bool)
-        if self.max_columns < len(self.columns) and len(used := self.columns_in_use()) >= self.max_columns:
+        if (
+            self.max_columns < len(self.columns)
+            and len(used := self.columns_in_use(rule)) >= self.max_columns
+        ):
             allowed[:] = False
             allowed[list(used)] = True
         allowed[self.column_of[rule.items]] = False
         allowed[EMPTY] = max(rule.items) != EMPTY
         return allowed[self.column_of]
 
-    def columns_in_use(self) -> set[int]:
-        return set(
-            self.column_of[[item for rule in self.rules for item in rule.items if item != EMPTY]].tolist()
-        )
+    def columns_in_use(self, *sketches: Draft) -> set[int]:
+        items = [item for rule in (*self.rules, *sketches) for item in rule.items if item != EMPTY]
+        return set(self.column_of[items].tolist())
 
     def _draw(self, gains: NDArray[np.floating], temperature: float) -> int:
         """An option, with a chance in proportion to exp(gain / temperature)."""
