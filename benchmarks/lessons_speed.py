@@ -52,7 +52,9 @@ def main() -> None:
         report.table(lessons, digits=0)
         report.say("The slowest controls of each kind:")
         worst = moves.groupby(["refit", "lesson", "panel", "control"], as_index=False)["ms"].max()
-        report.table(worst.sort_values(["refit", "ms"], ascending=[True, False]).groupby("refit").head(5), digits=0)
+        report.table(
+            worst.sort_values(["refit", "ms"], ascending=[True, False]).groupby("refit").head(5), digits=0
+        )
 
         ours = import_seconds("import fuzrulekit as frk; frk.FuzRED, frk.Anchors, frk.load_dataset")
         theirs = import_seconds("import sklearn, pandas")

@@ -24,7 +24,9 @@ def imports():
         own = path.relative_to(PACKAGE.parent).with_suffix("").parts
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.ImportFrom):
-                module = importlib.util.resolve_name("." * node.level + (node.module or ""), ".".join(own[:-1]))
+                module = importlib.util.resolve_name(
+                    "." * node.level + (node.module or ""), ".".join(own[:-1])
+                )
                 names = [f"{module}.{alias.name}" for alias in node.names]
             else:
                 names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []

@@ -31,9 +31,7 @@ def ranking_chart(importances: pd.Series, kept: Sequence[str]) -> Chart:
 
 def mixture_chart(variable: Variable, values: pd.Series, answers: Any, classes: Sequence[Any]) -> Chart:
     """A column's terms, above its rows sorted by the model's answer."""
-    alt = (
-        f"The terms of {variable.name}. Below them is a mark for each value, on the line of the model's answer."
-    )
+    alt = f"The terms of {variable.name}. Below them is a mark for each value, on the line of the model's answer."
     chart = Chart(alt, height=3.4, layout=None)
     chart.subplots_adjust(left=0.11, right=0.98, bottom=0.14, top=0.98, hspace=0.08)
     above, below = chart.subplots(2, sharex=True, height_ratios=[3, 1])

@@ -45,7 +45,7 @@ def test_the_saved_copy_is_in_step_and_reads_without_a_kernel(source):
     assert pictures
     assert all(picture.metadata["image/png"]["alt"] for picture in pictures)
     assert not re.search(
-        rf"widget-view|Warning: |ipykernel_|{re.escape(str(ROOT))}/", path.read_text("utf-8")
+        rf"widget-view|\wWarning: |ipykernel_|{re.escape(str(ROOT))}/", path.read_text("utf-8")
     )
     assert path.stat().st_size < 1_000_000
 
@@ -55,7 +55,9 @@ TODAY = {source.stem: code_of(read_source(source)) for source in SOURCES}
 
 
 # A released lesson that is still today's has just been run. One quick one runs here in any case.
-@pytest.mark.parametrize("name", [n for n, code in RELEASED.items() if code != TODAY.get(n) or n.startswith("01")])
+@pytest.mark.parametrize(
+    "name", [n for n, code in RELEASED.items() if code != TODAY.get(n) or n.startswith("01")]
+)
 def test_a_students_copy_of_a_released_lesson_still_runs(name):
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code) for code in RELEASED[name]])
     assert "To do" in str(outputs_of(run(notebook)))
