@@ -17,8 +17,8 @@ def rules_latex(base: RuleBase) -> str:
     names, wording = display.figure_names(base), base.wording
     premise_width = max(0.3, 0.7 - 0.12 * len(names))
     columns = rf"r p{{{premise_width:.2f}\linewidth}} p{{0.17\linewidth}}" + " r" * len(names)
-    header = ["", "IF", f"THEN {base.target.name}", *(name.replace("_", " ") for name in names)]
-    rows = [
+    header: list[object] = ["", "IF", f"THEN {base.target.name}", *(name.replace("_", " ") for name in names)]
+    rows: list[list[object]] = [
         [number, wording.premise(rule), wording.conclusion(rule), *(display.figure(rule, n) for n in names)]
         for number, rule in enumerate(base, start=1)
     ]

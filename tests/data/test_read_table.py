@@ -248,7 +248,7 @@ def test_a_short_row_is_filled_and_reported():
         ("a b y\n1 2 p\n3 q\n4 5 p\n5 6 q\n", "Line 3 has 2 cells.*NA for a gap"),
         ("petal length y\n1 p\n3 q\n4 p\n", "quotes around a name"),
         (FRUIT.replace("2.25,", '2.25,"'), "Line 3 opens a quote"),
-        (gzip.compress(FRUIT.encode())[:-12], "cannot be unpacked"),
+        (gzip.compress(FRUIT.encode(), mtime=0)[:-12], "cannot be unpacked"),
         (zipped(a=FRUIT, b=FRUIT), "zip of 'a', 'b'"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", r"\.xls workbook"),
         ("1 1:0.5 2:0.3 3:1\n2 1:0.1 2:0.7 3:2\n", "LIBSVM"),

@@ -83,7 +83,7 @@ class ListSearch:
         before, old, reach, right = self.score(), list(self.rules), self._reach()[:-1], self._right()
         worth = count(reach & right[:-1]) - count(reach & right[1:])
         del self.rules[self._draw(-1.0 * worth, 10 * self.cost)]
-        place = self.rng.choice([0, len(self.rules), self.rng.integers(len(self.rules) + 1)])
+        place = self.rng.choice([0, len(self.rules), int(self.rng.integers(len(self.rules) + 1))])
         self.rules.insert(place, self._sketch(self._reach()[place], self._right()[place], temperature))
         if self.score() < before - temperature * self.rng.exponential():
             self.rules = old
