@@ -17,16 +17,20 @@ _INDEX = Markup(
 
 def write_handouts(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    exporter = HTMLExporter(exclude_input_prompt=True, exclude_output_prompt=True, exclude_anchor_links=True)
+    exporter = HTMLExporter(
+        template_name="classic",  # the default template drops the pictures' descriptions
+        exclude_input_prompt=True,
+        exclude_output_prompt=True,
+        exclude_anchor_links=True,
+    )
     links = []
     for lesson in lessons():
         page = BeautifulSoup(exporter.from_filename(str(lesson))[0], "html.parser")
-        for script in page.find_all("script"):  # each would fetch a library from the network
-            script.decompose()
+        for outside in page.select("script, link"):  # each would fetch another file
+            outside.decompose()
         for link in page.select('a[href$=".ipynb"]'):
             link["href"] = link["href"].removesuffix(".ipynb") + ".html"
         page.title.string = title = page.h1.get_text()
-        page.body["style"] = "max-width:1000px;margin:auto"
         (folder / f"{lesson.stem}.html").write_text(str(page), encoding="utf-8")
         links.append(Markup('<a href="{}.html">{}</a>').format(lesson.stem, title))
     (folder / "index.html").write_text(_INDEX.format(Markup("<br>").join(links)), encoding="utf-8")

@@ -1,6 +1,7 @@
 """The checks of lesson 06, on Anchors."""
 
 from itertools import count
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -91,7 +92,7 @@ def patching(answer: Any) -> None:
 def committee(answer: Any) -> None:
     # With k votes pinned, the other 9 − k are coin tosses, of which 6 − k must say yes.
     needed = next(k for k in count(1) if binom.sf(5 - k, 9 - k, 0.5) >= 0.99)
-    require(is_close(answer, needed, tolerance=np.inf) and answer == int(answer), "Give a whole number.")
+    require(isinstance(answer, Real) and answer % 1 == 0, "Give a whole number.")
     require(
         answer >= needed, "With so few votes pinned, the free members can still sink the motion too often."
     )

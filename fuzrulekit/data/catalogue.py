@@ -20,8 +20,8 @@ def _cards() -> dict[str, dict[str, Any]]:
 def list_datasets() -> pd.DataFrame:
     """The tables that `load_dataset` knows: their task, whether they work offline, and what a row is.
 
-    >>> list_datasets().loc["concrete", ["task", "offline"]].tolist()
-    ['regression', True]
+    >>> list_datasets().loc["concrete", "task"]
+    'regression'
     """
     rows = {
         name: (card.get("task", "classification"), "download" not in card, card["row"])

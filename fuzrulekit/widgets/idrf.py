@@ -115,7 +115,7 @@ def four_methods() -> Panel:
     return Panel(
         draw,
         seed=slider("Seed", 0, 19, 0, refit=True),
-        case=choice("Case", CASES, "iris petals", refit=True),
+        case=choice("Case", CASES, "linear", refit=True),
         usual_only=switch("iDRF-1 keeps to usual terms", refit=True),
     )
 

@@ -24,7 +24,8 @@ spam = frk.load_dataset("spambase")
 spam.card
 
 # %% [markdown]
-# We train a network on two thirds of the emails, and keep the rest to test it. From here on it is **the model**.
+# We train a network on two thirds of the emails, and keep the rest to test it. From here on it is **the model**. As it
+# gives no reasons, it is also called a **black box**.
 
 # %%
 X_train, X_test, y_train, y_test = spam.split()
@@ -47,8 +48,9 @@ fuzred = frk.FuzRED(model, selection="compact", random_state=0).fit(X_train)
 anchors = frk.Anchors(model, n_rows=0, random_state=0).fit(X_train)
 
 # %% [markdown]
-# **Predict, then try.** These emails went to George, at the company HP. Will this one still count as spam if you
-# slip in the word *hp*? Drag its share up. Do the model and FuzRED change their minds at the same point?
+# **Predict, then try.** The nonspam emails come from the mailbox of George, at the company HP. Will this spam still
+# be caught if you slip in the word *hp*? Drag its share up. Do the model and FuzRED change their minds at the same
+# point?
 
 # %%
 explain_an_email(fuzred, anchors, X_test, y_test, email=5)
@@ -56,8 +58,9 @@ explain_an_email(fuzred, anchors, X_test, y_test, email=5)
 # %% [markdown]
 # ## 3. How far can you trust the rules?
 #
-# Here is FuzRED's whole list. A rule's *support* is the share of training emails that it describes correctly, and
-# its *confidence* is how often the model agrees with it where it fires.
+# Here is FuzRED's whole list. A rule decides the emails on which it is the first to fire. Its *confidence* is how
+# often the model agrees with it there. *New rows* counts those agreements, and *support* gives them as a share of
+# all training emails.
 
 # %%
 fuzred.rules_

@@ -8,7 +8,8 @@
 # We follow *SK-MOEFS* (Gallo, Ferrari, Marcelloni and Ducange, 2020), the paper that brought it to Python.
 #
 # **You will be able to** read a front and pick from it, decode a chromosome, compare two searches fairly, and
-# spot a front that overfits. **Time:** about 60 minutes. **You need:** [lesson 01](01_fuzzy_rules.ipynb).
+# spot a front that overfits. **Time:** about 60 minutes. **You need:** [lesson 01](01_fuzzy_rules.ipynb). Choose
+# *Run ▸ Run All Cells* to wake the controls.
 
 # %%
 import numpy as np

@@ -137,7 +137,7 @@ causal.rules_
 # here the learner is DFR. Fidelity in this panel is on the training rows.
 #
 # **Predict, then try.** Another seed trains another network on the same rows. Whose rules change? Does our guard
-# help? Then choose XOR. Which method cannot get it right with any seed, and why not?
+# help? Try iris petals too, and then XOR. Which method cannot get it right with any seed, and why not?
 
 # %%
 four_methods()

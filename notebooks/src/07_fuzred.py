@@ -4,7 +4,7 @@
 # A neural network sorts your email, and it is nearly always right. Its owner asks: *what does it look for?*
 # You could explain its answers one email at a time. But nobody will read 1,500 explanations.
 #
-# **FuzRED** tries to describe the whole network at once, in rules such as *IF george is High THEN not spam*.
+# **FuzRED** tries to describe the whole network at once, in rules such as *IF george is High THEN nonspam*.
 # It never opens the network. It only asks it questions, so it works for any classifier.
 #
 # **You will be able to** mine and prune fuzzy rules by hand, tell coverage from fidelity, and cut an explanation
@@ -30,9 +30,9 @@ from fuzrulekit.widgets import fuzred as panels
 # | --- | --- | --- | --- | --- |
 # | 1 | 1.0 | 1.0 | 1.0 | spam |
 # | 2 | 0.8 | 1.0 | 0.8 | spam |
-# | 3 | 0.6 | 0.2 | 0.2 | not spam |
+# | 3 | 0.6 | 0.2 | 0.2 | nonspam |
 # | 4 | 0.0 | 1.0 | 0.0 | spam |
-# | 5 | 0.0 | 1.0 | 0.0 | not spam |
+# | 5 | 0.0 | 1.0 | 0.0 | nonspam |
 #
 # Take the rule *IF free is High THEN spam*, and add up its firing strengths on the emails that the model calls
 # spam: 1.0 + 0.8 + 0 = 1.8. Two figures come from that sum.
@@ -43,7 +43,7 @@ from fuzrulekit.widgets import fuzred as panels
 # To **mine** rules is to list all those with enough of both. The library agrees with our sums.
 
 # %%
-conditions, classes = ["free is High", "hp is Low"], ["not spam", "spam"]
+conditions, classes = ["free is High", "hp is Low"], ["nonspam", "spam"]
 memberships = np.array([[1.0, 0.8, 0.6, 0.0, 0.0], [1.0, 1.0, 0.2, 1.0, 1.0]])
 answers = np.array([1, 1, 0, 1, 0])
 

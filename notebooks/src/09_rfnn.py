@@ -150,7 +150,7 @@ pd.DataFrame({"paper": pd.Series(paper), "ours": (100 * ours).round(1)}).loc[lis
 # RFNN's figure reproduces. The paper's MLP is the best of several made for noise, while ours is plain. The two
 # kinds of unit are close, so what helps is that AND is *learned*, not that the unit is fuzzy.
 #
-# The project's page `docs/figures/rfnn_paper.md` runs seven of the paper's tables, with five folds each. On those
+# The project's benchmark `rfnn_paper` runs seven of the paper's tables, with five folds each. On those
 # with more columns, the learned unit leads the product by much more than here, though by less than in the
 # paper, whose product network also has weaker consequents. Boosting's lead is widest on the wall-following robot.
 #

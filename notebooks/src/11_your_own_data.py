@@ -94,7 +94,7 @@ table
 # The rows are dealt into **folds**. Each method learns from all the folds but one, and is tested on that one, in
 # turn. Plain **baselines** run beside them: the majority class, a small crisp tree, and gradient boosting.
 #
-# IDRF, Anchors and FuzRED explain a model, so a neural network is trained for them in each fold. Their
+# iDRF, Anchors and FuzRED explain a model, so a neural network is trained for them in each fold. Their
 # **fidelity** is their agreement with that model. **Accuracy** is always agreement with the true labels.
 #
 # Start with the quick methods that are ticked. To stop a long run, press the ■ button in the toolbar.

@@ -111,7 +111,11 @@ def test_a_small_class_is_not_hidden(method):
     X, y = clusters((95, 5))
     fitted = fit(method, X, y)
     assert fitted.rules_.classes == ("green", "ripe")
-    assert set(fitted.predict(X[y == "ripe"])) == {"ripe"}
+    if isinstance(fitted, frk.Anchors):  # no quartile isolates 5 rows of 100, so their anchor must own up
+        assert {a.meets_threshold for a in fitted.anchors_ if a.rule.conclusion == "ripe"} == {False}
+        assert "Short of the precision threshold" in fitted.rules_.to_text()
+    else:
+        assert set(fitted.predict(X[y == "ripe"])) == {"ripe"}
 
 
 @every_method

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from ...columns import holds_numbers
+from ...rules.wording import counted
 from ..dataset import Task
-from .raw import RawTable, counted, folded, listed, shown
+from .raw import RawTable, folded, listed, shown
 
 MAX_CATEGORIES = 200  # no method takes more
 MAX_CLASSES = 100

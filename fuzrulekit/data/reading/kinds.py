@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from ...columns import Floats, holds_numbers
+from ...rules.wording import counted
 from .cells import FEW, Cells, cleaned
 from .numbers import GAPS, as_number
-from .raw import RawTable, TableError, counted, listed, shown
+from .raw import RawTable, TableError, listed, shown
 
 _INFINITE = re.compile(r"[-+]?(inf|infinity|∞)", re.IGNORECASE)
 

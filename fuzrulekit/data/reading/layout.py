@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from itertools import pairwise
 
+from ...rules.wording import counted
 from .cells import cleaned
 from .numbers import GAPS, as_number, is_gap, looks_like_number, split_unit
-from .raw import RawTable, Row, TableError, counted, listed, shown
+from .raw import RawTable, Row, TableError, listed, shown
 
 _SAMPLE_ROWS = 200
 _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|totale|totaal)\s*:?", re.IGNORECASE)

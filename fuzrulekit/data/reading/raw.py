@@ -139,7 +139,3 @@ def shown(value: Any) -> str:
 def listed(values: Sequence[Any], most: int = 5, show: Any = shown) -> str:
     more = f" and {len(values) - most:,} more" if len(values) > most else ""
     return ", ".join(map(show, values[:most])) + more
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"

@@ -8,13 +8,14 @@ from typing import Any, Literal
 import pandas as pd
 
 from ...columns import holds_numbers
+from ...rules.wording import counted
 from ..dataset import Dataset, Task, guess_task
 from . import doubts
 from .declared import is_declared, read_declared
 from .delimited import read_delimited
 from .kinds import Typist, whole_if_possible
 from .layout import lay_out
-from .raw import RawTable, TableError, check_size, counted, listed, shown
+from .raw import RawTable, TableError, check_size, listed, shown
 from .source import content_of, is_zip, name_of, text_of
 from .workbook import read_workbook
 
