@@ -1,6 +1,7 @@
 """FuzRED's compact lists against the paper's selection and against decision trees of the same size."""
 
 import pandas as pd
+from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.model_selection import train_test_split
 
 import fuzrulekit as frk
@@ -38,6 +39,12 @@ def against_both(compact, X_train, X_test):
     return against_tree(compact, X_train, X_test) | mined
 
 
+def boosting_fidelity(compact, X_train, X_test):
+    """How well the model can be copied from the same rows when nobody has to read the copy."""
+    answer = compact.model.predict
+    return HistGradientBoostingClassifier().fit(X_train, answer(X_train)).score(X_test, answer(X_test))
+
+
 def main():
     with Report(__file__, "FuzRED's compact lists") as report:
         report.say(
@@ -57,6 +64,12 @@ def main():
             )
             if length == 10:
                 report.goal("spam, 10 rules: most conditions", splits["conditions"].max(), under=31)
+
+        ceiling = pd.Series([boosting_fidelity(*run) for run in spam])
+        report.say(
+            "For scale: gradient boosting with 100 trees, fitted to the same answers, has fidelity "
+            f"{ceiling.min():.3f} to {ceiling.max():.3f} on these splits."
+        )
 
         report.say("## Every bundled table of classes, at most 10 rules")
         rows = {

@@ -1,4 +1,4 @@
-"""The FuzRED paper's robot study on five policies, and the rules at the wheel. It takes about a minute and a half."""
+"""The FuzRED paper's robot study on ten policies, and the rules at the wheel. It takes about three minutes."""
 
 import pandas as pd
 
@@ -7,7 +7,7 @@ from benchmarks.report import Report
 from fuzrulekit.data.robot import VOCABULARY, drive, train_policy
 from fuzrulekit.data.robot.room import COLOURS
 
-N_POLICIES = 5
+N_POLICIES = 10
 PAPER = {0.6: (1250, 42, 0.998), 0.9: (1007, 36, 0.987), 0.99: (560, 28, 0.921)}
 
 
@@ -44,6 +44,7 @@ def study(seed):
         "pruned: fidelity": fuzred.fidelity(unseen),
         "pruned: success": success(fuzred.rules_),
         "mining 100 episodes: fidelity": fuzred_on_more.fidelity(unseen),
+        "mining 100 episodes: success": success(fuzred_on_more.rules_),
         "shortest list that drives": shortest and len(shortest),
         "anchors: rules": len(anchors.rules_),
         "anchors: fidelity": anchors.fidelity(unseen),
@@ -86,6 +87,7 @@ def main():
         report.goal("the worst policy's success", table["network: success"].min(), at_least=0.95)
         report.goal("the fewest search rules mined", table["search rules mined"].min(), at_least=3)
         report.goal("the worst fidelity of pruned rules", table["pruned: fidelity"].min(), at_least=0.9)
+        report.goal("the mean success of pruned rules", table["pruned: success"].mean(), at_least=0.9)
         report.goal("the worst success of pruned rules", table["pruned: success"].min(), at_least=0.9)
 
 
