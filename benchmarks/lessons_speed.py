@@ -32,7 +32,7 @@ def measure(source) -> tuple[dict, pd.DataFrame]:
     row = {"lesson": source.stem, "run, s": ran, "controls": len(moves.groupby(["panel", "control"]))}
     for kind, times in (("redraw", moves["ms"][~moves["refit"]]), ("refit", moves["ms"][moves["refit"]])):
         row |= {f"{kind}: median, ms": times.median(), f"{kind}: worst, ms": times.max()}
-    print(row, flush=True)
+    print(f"{source.stem} is measured.", flush=True)
     return row | {"peak memory, MB": peak}, moves
 
 

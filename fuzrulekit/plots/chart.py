@@ -51,6 +51,8 @@ class Chart(Figure):
 
     It shows itself in a notebook without pyplot. Its text is never read as mathematics, so a column named
     cost_$ is safe; write μ and ≤ as they are, and give a logarithmic axis a ScalarFormatter.
+
+    The automatic layout takes a third of a draw, so a busy chart behind a slider sets `layout=None` and margins.
     """
 
     def __init__(self, alt: str = "", height: float = 3.2, width: float = WIDTH, **options: Any) -> None:

@@ -72,7 +72,8 @@ def verdict_chart(fitted: Mapping[str, Any], row: pd.DataFrame) -> Chart:
 def _shares(method: Any, row: pd.DataFrame, answer: Any, classes: list[Any]) -> list[float]:
     rules = shown_rules(method)
     if rules is not None and decides_by_rules(method):
-        own = dict(zip(rules.classes, rules.predict_proba(row)[0] * rules.n_fired(row).any(), strict=True))
+        scores = rules.scores(row)[0]
+        own = dict(zip(rules.classes, scores / (scores.sum() or 1), strict=True))
     elif hasattr(method, "predict_proba") and hasattr(method, "classes_"):
         own = dict(zip(method.classes_, ask(method, row, "predict_proba")[0], strict=True))
     else:

@@ -24,8 +24,10 @@ def one_row_chart(rules: RuleBase, X: pd.DataFrame, y: Any, row: dict[str, float
         "Left: the starred row's memberships. Middle: each rule's strength on it. "
         "Right: the verdict everywhere, behind the rows in their true classes.",
         height=3.9,
+        layout=None,
     )
-    grid = chart.add_gridspec(2, 3, width_ratios=[1.15, 0.7, 1.4])
+    margins: dict[str, Any] = {"left": 0.06, "right": 0.99, "bottom": 0.2, "top": 0.94}
+    grid = chart.add_gridspec(2, 3, width_ratios=[1.15, 0.7, 1.4], wspace=0.36, hspace=0.45, **margins)
     for position, (name, value) in enumerate(row.items()):
         terms = rules.variable(name).terms
         draw_terms(chart.add_subplot(grid[position, 0]), terms, X[name].min(), X[name].max(), name, value)

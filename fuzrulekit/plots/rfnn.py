@@ -76,7 +76,9 @@ def row_chart(rfnn: RFNNClassifier, row: pd.DataFrame) -> Chart:
         "Left: the row's membership in each rule's terms, from 0 (white) to 1 (dark). Middle: the firing strengths. "
         "Right: the class that each rule's network scores highest, and its lead over the next.",
         height=3.7,
+        layout=None,
     )
+    chart.subplots_adjust(left=0.08, right=0.98, bottom=0.33, top=0.92, wspace=0.12)
     grid, strengths, answers = chart.subplots(1, 3, width_ratios=[1.6, 1, 1])
     grid.pcolormesh(
         range(len(names)), numbers, degrees[..., 0].T, cmap="Purples", vmin=0, vmax=1, edgecolor=PALE
@@ -128,7 +130,9 @@ def noise_chart(scores: pd.DataFrame, share: float, noisy: pd.DataFrame, y: Any)
         f"Left: training rows with {share:.0%} of their cells disturbed. Right: accuracy in percent on clean rows. "
         f"At this share: {ranking}.",
         height=3.7,
+        layout=None,
     )
+    chart.subplots_adjust(left=0.07, right=0.99, bottom=0.21, top=0.97, wspace=0.2)
     rows, curves = chart.subplots(1, 2, width_ratios=[1, 1.25])
     classes = np.unique(y).tolist()
     draw_rows(rows, noisy, y, list(noisy.columns), classes, size=8)

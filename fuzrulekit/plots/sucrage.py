@@ -72,7 +72,9 @@ def two_inferences(rules: RuleBase, X: pd.DataFrame, y: Any, row: dict[str, floa
         "The same rules under basic and approximate inference. Dark lines part the ranges, pale lines the "
         "sub-intervals. The star is your row.",
         height=3.7,
+        layout=None,
     )
+    chart.subplots_adjust(left=0.07, right=0.99, bottom=0.21, top=0.92, wspace=0.17)
     for position, (name, conjunction) in enumerate([("basic", "min"), ("approximate", "approximate")], 1):
         reasoned = rules.with_reasoning(conjunction=conjunction)
         ax = chart.add_subplot(1, 2, position)

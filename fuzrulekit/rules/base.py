@@ -157,13 +157,7 @@ class RuleBase:
         """Rows × classes, in the order of `classes`: what the rules say for each. All 0 where none fires."""
         if not self.classes:
             raise ValueError(f"{self.target.name!r} is a number, so it has no class scores. Use predict.")
-        blocks = [
-            self.reasoning.class_scores(strengths, self._votes)
-            if self.rules
-            else np.zeros((strengths.shape[1], len(self.classes)))
-            for strengths in self._strengths(X)
-        ]
-        return np.concatenate([np.zeros((0, len(self.classes))), *blocks])
+        return np.concatenate([np.zeros((0, len(self.classes))), *map(self._scores, self._strengths(X))])
 
     def predict_proba(self, X: Any) -> Floats:
         """The scores as shares of their sum; the default class gets 1 where no rule fires. Not calibrated."""
@@ -287,6 +281,11 @@ class RuleBase:
         weights = np.array([rule.weight for rule in self.rules])
         for _, firing in self._matcher.blocks(as_frame(X, self._names)):
             yield self.reasoning.strengths(firing, weights)
+
+    def _scores(self, strengths: Floats) -> Floats:
+        if not (self.rules and self.classes):
+            return np.zeros((strengths.shape[1], len(self.classes)))
+        return self.reasoning.class_scores(strengths, self._votes)
 
 
 def _number(conclusion: Label | Term) -> float:

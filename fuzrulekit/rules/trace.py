@@ -69,7 +69,7 @@ def trace_row(base: RuleBase, row: pd.DataFrame) -> Trace:
         rules.insert(0, "distance", global_distance(totals, matcher.lengths, matcher.reach).astype(int))
 
     verdict = base.predict(row).tolist()[0]
-    scores = dict(zip(base.classes, base.scores(row)[0].tolist(), strict=True)) if base.classes else {}
+    scores = dict(zip(base.classes, base._scores(strengths[:, None])[0].tolist(), strict=True))
     order = np.flatnonzero(strengths)
     if reasoning.combination != "first_match":
         order = order[np.argsort(-strengths[order], kind="stable")]

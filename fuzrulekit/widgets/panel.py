@@ -1,6 +1,7 @@
 """A panel: controls, and a view that is drawn again whenever one of them moves."""
 
 import base64
+import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -111,7 +112,7 @@ class Panel(ipw.VBox):
     def _moved(self, name: str) -> None:
         if self._drawing:
             return
-        with self.working(self.refits(name)):
+        with self.working(self.refits(name)), _collecting_only_new_garbage():
             if self._adjust:
                 self._adjust(name, self.controls)
             self._show()
@@ -147,6 +148,18 @@ class Panel(ipw.VBox):
         if self._png:
             bundle["image/png"] = base64.b64encode(self._png).decode()
         return bundle
+
+
+@contextmanager
+def _collecting_only_new_garbage() -> Iterator[None]:
+    """A discarded figure is full of cycles. Left to itself, Python would now and then stall a move for 200 ms
+    to look for them among every object in the kernel."""
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.collect()
+        gc.unfreeze()
 
 
 def _close_tree(widget: ipw.Widget) -> None:
