@@ -28,13 +28,18 @@ def one_row_chart(rules: RuleBase, X: pd.DataFrame, y: Any, row: dict[str, float
     )
     margins: dict[str, Any] = {"left": 0.06, "right": 0.99, "bottom": 0.2, "top": 0.94}
     grid = chart.add_gridspec(2, 3, width_ratios=[1.15, 0.7, 1.4], wspace=0.36, hspace=0.45, **margins)
+    named = None
     for position, (name, value) in enumerate(row.items()):
-        terms = rules.variable(name).terms
-        draw_terms(chart.add_subplot(grid[position, 0]), terms, X[name].min(), X[name].max(), name, value)
+        ax, terms = chart.add_subplot(grid[position, 0]), rules.variable(name).terms
+        names = [term.name for term in terms]
+        draw_terms(ax, terms, X[name].min(), X[name].max(), name, value, legend=names != named)
+        ax.locator_params("x", nbins=3)
+        named = names
     draw_firing(chart.add_subplot(grid[:, 1]), rules.trace(row), range(1, len(rules) + 1))
     plane = chart.add_subplot(grid[:, 2])
     draw_map(plane, rules, X, columns)
     draw_rows(plane, X, y, columns, rules.classes)
     mark_row(plane, *row.values())
+    plane.locator_params(nbins=4)
     class_legend(chart, rules.classes, hatched=True)
     return chart

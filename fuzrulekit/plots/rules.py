@@ -27,7 +27,13 @@ def short(text: Any, width: int = 34) -> str:
 
 
 def draw_terms(
-    ax: Axes, terms: Iterable[Term], low: float, high: float, label: str, value: float | None = None
+    ax: Axes,
+    terms: Iterable[Term],
+    low: float,
+    high: float,
+    label: str,
+    value: float | None = None,
+    legend: bool = True,
 ) -> None:
     """Membership functions between `low` and `high`, with the memberships of one `value` marked."""
     terms = list(terms)
@@ -41,10 +47,11 @@ def draw_terms(
     if value is not None:
         ax.vlines(value, 0, 1, color=INK, linewidth=0.8)
     # The legend sits in the headroom above a membership of 1.
-    lines = math.ceil(len(terms) / 4)
+    lines = math.ceil(len(terms) / 4) if legend else 0
     ax.set(xlabel=short(label), ylabel="membership μ", ylim=(-0.03, 1.08 + 0.2 * lines), yticks=[0, 0.5, 1])
     ax.set_xlim(low, high)
-    ax.legend(loc="upper center", ncols=4, frameon=False, fontsize=9, borderpad=0, columnspacing=0.9)
+    if legend:
+        ax.legend(loc="upper center", ncols=4, frameon=False, fontsize=9, borderpad=0, columnspacing=0.9)
 
 
 def term_chart(rules: RuleBase, X: Any, columns: Sequence[str] | None = None) -> Chart:
