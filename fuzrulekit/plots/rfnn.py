@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..columns import Floats, as_frame
 from ..methods.rfnn import RFNNClassifier
+from ..rules.wording import counted
 from .chart import GREY, INK, MARKERS, PALE, Chart, class_colour, ordered_colours
 from .rules import class_legend, draw_rows, short
 
@@ -27,8 +28,8 @@ def fading_chart(products: pd.Series, n_columns: int, firing: Mapping[str, Float
     ranked = {name: np.sort(strengths, axis=1)[:, ::-1].mean(axis=0) for name, strengths in firing.items()}
     takes = ", and ".join(f"{shares[0]:.0%} under the {name}" for name, shares in ranked.items())
     chart = Chart(
-        f"With {n_columns} columns, the best rule's product on a typical row is {products[n_columns]:.2g}. After "
-        f"dividing by the sum, a row's strongest rule holds {takes}."
+        f"With {counted(n_columns, 'column')}, the best rule's product on a typical row is "
+        f"{products[n_columns]:.2g}. After dividing by the sum, a row's strongest rule holds {takes}."
     )
     fading, shared = chart.subplots(1, 2)
     fading.axvline(n_columns, color=PALE, linewidth=10)
