@@ -7,7 +7,7 @@ import pandas as pd
 import pooch
 
 import fuzrulekit as frk
-from fuzrulekit.comparison.exports import remarks
+from fuzrulekit.comparison.exports import remarks, sketches
 from fuzrulekit.comparison.measures import MEASURES
 from fuzrulekit.comparison.recovery import recovery
 from fuzrulekit.rules.wording import counted
@@ -59,7 +59,8 @@ def main() -> None:
         overview |= {MEASURES[name]: classes.scores(name).mean() for name in OVERVIEW}
         sizes = {MEASURES[name]: classes.scores(name).median() for name in ("n_rules", "n_conditions")}
         overview |= {name: size.map("{:,.0f}".format, na_action="ignore") for name, size in sizes.items()}
-        report.table(pd.DataFrame(overview).sort_values("mean rank by accuracy").rename_axis("method"))
+        marked = pd.DataFrame(overview).rename({name: f"{name} †" for name in sketches(classes)})
+        report.table(marked.sort_values("mean rank by accuracy").rename_axis("method"))
         report.say(" ".join(ranking.sentences()))
         for measure, digits in [("accuracy", 3), ("fidelity", 3), ("n_conditions", 0)]:
             show(report, classes, measure, digits)

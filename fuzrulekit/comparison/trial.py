@@ -24,6 +24,8 @@ from .measures import agreement, class_counts, class_measures, number_measures, 
 from .noise import add_noise
 
 MAX_NOTES = 3
+# Python hides these by default. They say nothing of a result, and an import raises them in one fold only.
+_FOR_DEVELOPERS = (DeprecationWarning, PendingDeprecationWarning, ImportWarning, ResourceWarning)
 
 
 @dataclass
@@ -42,13 +44,13 @@ def run_trial(method: Any, fold: Fold, noise: float, model: Any = None) -> tuple
     """The outcome and the fitted method. No `method` means our usual black box; `model` is for an explainer."""
     with _repeatable(fold.seed), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        warnings.simplefilter("ignore", DeprecationWarning)
+        for category in _FOR_DEVELOPERS:
+            warnings.simplefilter("ignore", category)
         fitted, answers, times = _fit_and_predict(method, fold, model)
         outcome = _measure(fitted, answers, fold, noise)
     outcome.measures |= times
-    outcome.notes = list(dict.fromkeys(" ".join(str(warning.message).split()) for warning in caught))[
-        :MAX_NOTES
-    ]
+    messages = dict.fromkeys(" ".join(str(warning.message).split()) for warning in caught)
+    outcome.notes = list(messages)[:MAX_NOTES]
     return outcome, fitted
 
 

@@ -179,11 +179,12 @@ panels.choose_a_length(compact, explainer, X_train, X_test)
 # the curve flattens: the last rules buy so little that, on unseen rows, a longer list can do slightly worse.
 #
 # Short lists have a price. A rule is only asked about the rows that the rules above it let through, so it
-# cannot be quoted alone. A mined rule can. Here is one email going down the list of ten.
+# cannot be quoted alone. A mined rule can. Here is an email that the list of ten catches, with the rules that fire on it.
 
 # %%
 ten = compact.with_settings(max_rules=10)
-ten.rules_.trace(X_test.iloc[0])
+caught = X_test[ten.predict(X_test) == "spam"]
+ten.rules_.trace(caught.iloc[0])
 
 # %% [markdown]
 # ## 5. The paper's table beside ours
@@ -207,7 +208,7 @@ sweep_beside_paper(as_paper.sweep()).round(2)
 rules_beside_paper(as_paper.mined_rules_.to_frame()).round(3)
 
 # %% [markdown]
-# Its last step is to take the setting with the fewest rules that still reaches a wanted coverage. For 0.9,
+# The method's last step is to take the setting with the fewest rules that still reaches a wanted coverage. For 0.9,
 # the paper's has 96 rules.
 
 # %%

@@ -2,6 +2,7 @@
 
 import random
 import sys
+import warnings
 from typing import ClassVar
 
 import numpy as np
@@ -172,6 +173,18 @@ def test_an_explainer_with_its_own_model_is_flagged_and_the_model_is_kept():
         study = quick({"own": frk.Surrogate(model)}, baselines=True)
     assert model.theta_ is means and "Black box" not in study.methods
     assert "may have seen" in study.to_markdown() and "may have seen" in study.to_latex()
+
+
+class Grumbler(GaussianNB):
+    def fit(self, X, y):
+        for category in (DeprecationWarning, PendingDeprecationWarning, ImportWarning, ResourceWarning):
+            warnings.warn("for developers", category, stacklevel=1)
+        warnings.warn("did not settle", UserWarning, stacklevel=1)
+        return super().fit(X, y)
+
+
+def test_a_study_notes_only_the_warnings_that_are_meant_for_users():
+    assert set(quick([Grumbler()]).results["note"]) == {"did not settle"}
 
 
 class Guesser(BaseEstimator):
