@@ -10,7 +10,7 @@ import fuzrulekit as frk
 from fuzrulekit.comparison.exports import remarks, sketches
 from fuzrulekit.comparison.measures import MEASURES
 from fuzrulekit.comparison.recovery import recovery
-from fuzrulekit.rules.wording import counted
+from fuzrulekit.phrases import counted
 
 from .report import Report
 from .tables import bundled

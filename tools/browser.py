@@ -19,7 +19,7 @@ from pathlib import Path
 
 from playwright.sync_api import Locator, Page, expect, sync_playwright
 
-from .lessons import saved_path, source_of
+from .lessons import ROOT, saved_path, source_of
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 PATIENCE_MS = 400_000
@@ -102,6 +102,20 @@ def run_lesson(page: Page, address: str, name: str) -> None:
     )
     page.evaluate("async () => { await window.jupyterapp.commands.execute('notebook:run-all-cells') }")
     expect(page.locator(".frk-panel").first).to_be_visible(timeout=60_000)
+
+
+def printed_by(page: Page, code: str) -> str:
+    """Run more code, which can import `tools`, in the open notebook's kernel. Gives its output and errors."""
+    return page.evaluate(
+        """async code => {
+            const run = window.jupyterapp.shell.currentWidget.sessionContext.session.kernel.requestExecute({code});
+            let printed = "";
+            run.onIOPub = ({content}) => { printed += content.text ?? content.traceback?.join("\\n") ?? "" };
+            await run.done;
+            return printed;
+        }""",
+        f"import sys; sys.path.append({str(ROOT)!r})\n{code}",
+    )
 
 
 def stop_kernels(page: Page) -> None:

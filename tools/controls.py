@@ -53,6 +53,19 @@ def move_every_control() -> list[dict[str, Any]]:
     return moves
 
 
+def faulty_controls() -> list[str]:
+    """Move every control, and name those that raised an error or never changed their view."""
+    moves = move_every_control()
+    if not moves:
+        return ["there is no control to move"]
+    responded = {(move["panel"], move["control"]) for move in moves if move["changed"]}
+    return [
+        f"panel {move['panel']}, {move['control']}: {move['error'] or 'changes nothing'}"
+        for move in moves
+        if move["error"] or (move["panel"], move["control"]) not in responded
+    ]
+
+
 def wear_a_slider(moves: int) -> None:
     """Move the first slider that only redraws (or else the first control) back and forth."""
     controls = [(panel.refits(name), c) for panel in Panel.live for name, c in panel.controls.items()]

@@ -11,8 +11,9 @@ import pandas as pd
 from markupsafe import Markup
 
 from .. import markup
+from ..phrases import counted
 from ..rules.latex import escape
-from ..rules.wording import counted, number
+from ..rules.wording import number
 from .measures import COUNTS, MEASURES, TIMES
 
 if TYPE_CHECKING:

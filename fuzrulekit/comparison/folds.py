@@ -15,7 +15,7 @@ from ..data.catalogue import load_dataset
 from ..data.dataset import Dataset
 from ..methods.settings import require_whole
 from ..methods.targets import class_target, number_target
-from ..rules.wording import counted
+from ..phrases import counted
 
 MAX_PROBE_ROWS = 500
 

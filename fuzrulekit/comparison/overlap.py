@@ -10,8 +10,9 @@ import numpy as np
 import pandas as pd
 
 from .. import markup
+from ..phrases import counted
 from ..rules import Categories, Condition, Interval, Rule, RuleBase, Term, Variable
-from ..rules.wording import Wording, counted, value_text
+from ..rules.wording import Wording, value_text
 
 MAX_CELLS = 200_000
 _SHOWN = 15

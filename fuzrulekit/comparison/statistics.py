@@ -15,7 +15,7 @@ from scipy import stats
 
 from .. import markup
 from ..columns import Floats
-from ..rules.wording import counted
+from ..phrases import counted
 
 ALPHA = 0.05
 # On five tables, a method that wins on all of them still gets p = 2 / 2⁵, which is above ALPHA.

@@ -9,8 +9,8 @@ import pandas as pd
 
 from .. import markup
 from ..methods.settings import require_choice
+from ..phrases import counted
 from ..rules import RuleBase
-from ..rules.wording import counted
 from ..storage import PathLike, load_document, save_document, write_csv, write_whole
 from . import exports, files
 from .measures import LOWER_IS_BETTER, MEASURES, TIMES

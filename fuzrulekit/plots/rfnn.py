@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..columns import Floats, as_frame
 from ..methods.rfnn import RFNNClassifier
-from ..rules.wording import counted
+from ..phrases import counted
 from .chart import GREY, INK, MARKERS, PALE, Chart, class_colour, ordered_colours
 from .rules import class_legend, draw_rows, short
 

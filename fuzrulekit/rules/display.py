@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from markupsafe import Markup
 
 from .. import markup
-from .wording import counted, number, value_text
+from ..phrases import counted
+from .wording import number, value_text
 
 if TYPE_CHECKING:
     from .base import RuleBase

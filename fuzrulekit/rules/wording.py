@@ -41,10 +41,6 @@ def value_text(value: Any) -> str:
     return MISSING if value is None else str(value)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "s")
-
-
 class Wording:
     """Words for a set of conditions that will be read together."""
 

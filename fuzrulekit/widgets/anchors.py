@@ -8,8 +8,8 @@ import pandas as pd
 
 from .. import markup
 from ..methods.anchors import Anchor, Anchors
+from ..phrases import counted
 from ..plots.anchors import anchor_map, parent_letters, precisions_chart, round_chart
-from ..rules.wording import counted
 from .controls import slider, switch
 from .panel import Panel, View
 

@@ -11,10 +11,11 @@ import pandas as pd
 from .. import markup
 from ..columns import Floats, as_frame
 from ..comparison.encoding import shown_rules
+from ..phrases import counted
 from ..plots.comparison_rules import browser_chart
 from ..rules import RuleBase
 from ..rules.display import figure_names, how_it_decides, size_of
-from ..rules.wording import counted, value_text
+from ..rules.wording import value_text
 from .comparison import rule_text
 from .controls import choice, set_range, slider
 from .panel import Panel, View

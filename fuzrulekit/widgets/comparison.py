@@ -15,12 +15,13 @@ from ..comparison.measures import MEASURES
 from ..comparison.recovery import recovery, true_rules
 from ..comparison.study import Study
 from ..data.planted import plant_rules
+from ..phrases import counted
 from ..plots.chart import Chart
 from ..plots.comparison import score_chart, tradeoff_chart
 from ..plots.comparison_rows import classes_of, dissent, map_chart, recovery_chart, verdict_chart, verdicts
 from ..rules import RuleBase
 from ..rules.display import size_of
-from ..rules.wording import counted, value_text
+from ..rules.wording import value_text
 from .controls import choice, slider, steps
 from .panel import Panel, View, html_of
 

@@ -12,9 +12,9 @@ from .. import markup
 from ..data.catalogue import load_dataset
 from ..data.dataset import Dataset
 from ..methods.dfr import DFRClassifier, DFRRegressor, resolve_conflicts
+from ..phrases import counted
 from ..plots.dfr import cells_chart, explosion_chart, surface_chart
 from ..rules import RuleBase
-from ..rules.wording import counted
 from .controls import choice, slider
 from .panel import Panel, View
 

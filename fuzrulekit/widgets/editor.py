@@ -10,10 +10,11 @@ from .. import markup
 from ..columns import read_numbers
 from ..comparison.encoding import shown_rules
 from ..comparison.measures import agreement, class_counts, class_measures, read_answers
+from ..phrases import counted
 from ..plots.comparison_rules import editor_chart
 from ..rules import Categories, Condition, Gaussian, MixturePosterior, RuleBase, Sigmoid, Term
 from ..rules.display import size_of
-from ..rules.wording import counted, number
+from ..rules.wording import number
 from .browser import thinned
 from .comparison import rule_text
 from .controls import choice, slider, switch

@@ -12,9 +12,9 @@ from ..data.toy import CASES, toy_network, toy_table, two_clouds
 from ..methods.idrf import IDRF1, IDRF2, IDRF3
 from ..methods.idrf.chained import Link
 from ..methods.surrogate import Surrogate
+from ..phrases import counted
 from ..plots.idrf import link_chart, maps_chart, neuron_chart
 from ..rules import RuleBase
-from ..rules.wording import counted
 from .controls import choice, slider, switch
 from .panel import Panel, View
 

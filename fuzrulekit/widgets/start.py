@@ -8,10 +8,10 @@ from markupsafe import Markup
 from .. import markup
 from ..methods.anchors import Anchors
 from ..methods.fuzred import FuzRED
+from ..phrases import counted
 from ..plots.chart import class_colour
 from ..plots.start import what_if_chart
 from ..rules import Condition, RuleBase
-from ..rules.wording import counted
 from .controls import choice, set_range, slider
 from .panel import Panel, View
 

@@ -9,10 +9,10 @@ import pandas as pd
 from .. import markup
 from ..methods.sucrage import SUCRAGEClassifier
 from ..methods.sucrage.paper import ten_fold
+from ..phrases import counted
 from ..plots.chart import Chart
 from ..plots.sucrage import correlation_map, family_chart, rule_grid, two_inferences, variants_chart
 from ..rules import RuleBase, Trace
-from ..rules.wording import counted
 from .controls import choice, set_range, slider
 from .panel import Panel, View
 

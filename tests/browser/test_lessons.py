@@ -7,7 +7,15 @@ import pytest
 from playwright.sync_api import expect
 
 from fuzrulekit.course.launch import lessons
-from tools.browser import jupyterlab, move_first_control, new_page, run_lesson, serving, stop_kernels
+from tools.browser import (
+    jupyterlab,
+    move_first_control,
+    new_page,
+    printed_by,
+    run_lesson,
+    serving,
+    stop_kernels,
+)
 
 pytestmark = pytest.mark.browser
 
@@ -22,6 +30,13 @@ def lab(tmp_path_factory):
 def page():
     with new_page() as page:
         yield page
+
+
+def assert_that_all_is_well(page):
+    assert page.locator("[data-mime-type='application/vnd.jupyter.stderr']").all_inner_texts() == []
+    assert page.locator(".frk-panel [role=alert]").all_inner_texts() == []
+    assert printed_by(page, "import tools.controls; print(tools.controls.faulty_controls())") == "[]\n"
+    stop_kernels(page)
 
 
 def test_the_server_wants_its_token_and_opens_at_the_first_lesson(lab, page):
@@ -41,16 +56,14 @@ def test_changing_a_word_changes_the_models_answer_and_both_explanations(lab, pa
     page.keyboard.press("Enter")
     for part, text in zip(parts, before, strict=True):
         expect(part).not_to_have_text(text, use_inner_text=True, timeout=60_000)
-    stop_kernels(page)
+    assert_that_all_is_well(page)
 
 
-@pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.stem)
-def test_each_lesson_runs_and_answers_a_control(lab, page, lesson):
+@pytest.mark.parametrize("lesson", lessons()[1:], ids=lambda lesson: lesson.stem)
+def test_each_later_lesson_runs_and_every_control_responds(lab, page, lesson):
     run_lesson(page, lab, lesson.name)
     move_first_control(page.locator(".frk-panel").first)
-    assert page.locator("[data-mime-type='application/vnd.jupyter.stderr']").all_inner_texts() == []
-    assert page.locator(".frk-panel [role=alert]").all_inner_texts() == []
-    stop_kernels(page)
+    assert_that_all_is_well(page)
 
 
 def test_a_presented_lesson_has_live_controls_and_no_code(page):

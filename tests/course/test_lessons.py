@@ -1,6 +1,5 @@
 """Every lesson runs, its controls work, and its saved copy is in step with its source."""
 
-import ast
 import json
 import re
 
@@ -8,10 +7,11 @@ import nbformat
 import pytest
 
 from fuzrulekit.course.exercises import exercises_of
+from tools.browser import CHROMIUM
 from tools.lessons import LESSON_FORMAT, ROOT, SOURCES, read_source, run, saved_path
 
 every_lesson = pytest.mark.parametrize("source", SOURCES, ids=lambda source: source.stem)
-MOVE = "import json, tools.controls\njson.dumps(tools.controls.move_every_control())"
+MOVE = "import tools.controls\ntools.controls.faulty_controls()"
 
 
 def code_of(notebook):
@@ -22,15 +22,12 @@ def outputs_of(notebook):
     return [output for cell in notebook.cells for output in cell.get("outputs", [])]
 
 
+@pytest.mark.skipif(CHROMIUM is not None, reason="the browser tests do this in JupyterLab")
 @every_lesson
 def test_it_runs_without_warnings_and_every_control_responds(source):
     *outputs, last = outputs_of(run(read_source(source), last_cell=MOVE))
     assert [output.text for output in outputs if output.get("name") == "stderr"] == []
-    moves = json.loads(ast.literal_eval(last.data["text/plain"]))
-    assert moves
-    assert [move for move in moves if move["error"]] == []
-    controls = {(move["panel"], move["control"]) for move in moves}
-    assert controls - {(move["panel"], move["control"]) for move in moves if move["changed"]} == set()
+    assert last.data["text/plain"] == "[]"
 
 
 @every_lesson

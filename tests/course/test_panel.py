@@ -7,6 +7,7 @@ from fuzrulekit.plots.chart import Chart
 from fuzrulekit.widgets import panel as panels
 from fuzrulekit.widgets.controls import set_range, slider
 from fuzrulekit.widgets.panel import Panel, View
+from tools.controls import faulty_controls
 
 
 def draw(size):
@@ -70,3 +71,15 @@ def test_a_slider_can_jump_to_any_range():
     for low, high in [(5, 9), (-9, -5)]:
         set_range(control, low, high, low + 1)
         assert (control.min, control.max, control.value) == (low, high, low + 1)
+
+
+def test_the_check_of_the_lessons_finds_a_dead_control_and_a_broken_one(monkeypatch):
+    monkeypatch.setattr(Panel, "live", [])
+    assert faulty_controls() == ["there is no control to move"]
+    Panel(draw, size=slider("Size", 1, 5, 3))
+    assert faulty_controls() == []
+    Panel(lambda size, idle: draw(size), size=slider("Size", 1, 9, 3), idle=slider("Idle", 0, 1, 0))
+    assert faulty_controls() == [
+        "panel 2, size: ValueError('<9> is too many')",
+        "panel 2, idle: changes nothing",
+    ]

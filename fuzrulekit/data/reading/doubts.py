@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ...columns import holds_numbers
-from ...rules.wording import counted
+from ...phrases import counted
 from ..dataset import Task
 from .raw import RawTable, folded, listed, shown
 

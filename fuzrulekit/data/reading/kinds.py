@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ...columns import Floats, holds_numbers
-from ...rules.wording import counted
+from ...phrases import counted
 from .cells import FEW, Cells, cleaned
 from .numbers import GAPS, as_number
 from .raw import RawTable, TableError, listed, shown

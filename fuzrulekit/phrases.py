@@ -1,0 +1,5 @@
+"""English that every layer's messages need."""
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")
