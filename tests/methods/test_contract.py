@@ -93,7 +93,7 @@ def test_categories_and_gaps_need_no_preparation(method, name, tmp_path):
     fitted = fit(method, X_train, y_train)
     assert set(fitted.predict(X_test)) <= set(data.y)
     assert len(fitted.rules_) > 0
-    for condition in (condition for rule in fitted.rules_ for condition in rule.conditions):
+    for condition in {condition for rule in fitted.rules_ for condition in rule.conditions}:
         column = data.X[condition.variable.name]
         if not pd.api.types.is_numeric_dtype(column):
             assert isinstance(condition.term, Categories)
