@@ -1,17 +1,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALLED := .venv/.installed
 READY := .venv/.ready
 
-.PHONY: lab test lessons handouts
+.PHONY: lab test lint lessons handouts
 
 lab: $(READY)  ## open JupyterLab at the first lesson
 	$(BIN)/fuzrulekit lab notebooks $(LAB_OPTIONS)
 
-test: $(READY)  ## lint, types, tests, and every lesson
+test: lint $(READY)  ## lint, types, tests, and every lesson
+	$(BIN)/pytest -q -n 2 --dist worksteal
+
+lint: $(INSTALLED)  ## lint and types alone
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest -q -n 2 --dist worksteal
 
 lessons: $(READY)  ## rebuild notebooks/*.ipynb from notebooks/src
 	$(BIN)/python -m tools.lessons
@@ -19,11 +22,14 @@ lessons: $(READY)  ## rebuild notebooks/*.ipynb from notebooks/src
 handouts: $(READY)  ## the lessons as HTML that reads offline, in handouts/
 	$(BIN)/python -m tools.handouts handouts
 
-$(READY): pyproject.toml constraints.txt
+$(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 13))' || \
 		{ echo "fuzrulekit needs Python 3.11 to 3.13. Name one, as in: make lab PYTHON=python3.12"; exit 1; }
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --constraint constraints.txt --editable ".[dev]"
+	touch $@
+
+$(READY): $(INSTALLED)
 	@echo "Compiling the PAES-RCS search once, so that no lesson waits for it."
 	$(BIN)/python -c "from fuzrulekit.methods.paes_rcs import warm_up; warm_up()"
 	touch $@

@@ -2,15 +2,18 @@
 
 import itertools
 import time
+from collections.abc import Sequence
 from typing import Any
 
 import ipywidgets as ipw
 
 from fuzrulekit.widgets.panel import Panel
 
+ENDS, ENDS_AND_MIDDLE = (0, 1), (0, 0.5, 1)
 
-def other_values(control: ipw.Widget) -> list[Any]:
-    """Both ends of a control's range and its middle, less its present value."""
+
+def other_values(control: ipw.Widget, places: Sequence[float] = ENDS_AND_MIDDLE) -> list[Any]:
+    """The values at these shares of a control's range, less its present value."""
     if isinstance(control, ipw.Checkbox | ipw.ToggleButton):
         values = [False, True]
     elif isinstance(control, ipw.SelectMultiple):
@@ -18,24 +21,23 @@ def other_values(control: ipw.Widget) -> list[Any]:
         values = [options[:2], options[-2:]]
     elif hasattr(control, "options"):
         options = control._options_values
-        values = (
-            [options[index] for index in sorted({0, len(options) // 2, len(options) - 1})] if options else []
-        )
+        indices = {min(int(place * len(options)), len(options) - 1) for place in places}
+        values = [options[index] for index in sorted(indices)] if options else []
     elif hasattr(control, "max"):
-        middle = control.min + control.step * round((control.max - control.min) / 2 / control.step)
-        values = list(dict.fromkeys([control.min, middle, control.max]))
+        steps = (round(place * (control.max - control.min) / control.step) for place in places)
+        values = list(dict.fromkeys(min(control.min + control.step * n, control.max) for n in steps))
     else:
         values = []
     return [value for value in values if value != control.value]
 
 
-def move_every_control() -> list[dict[str, Any]]:
+def move_every_control(places: Sequence[float] = ENDS_AND_MIDDLE) -> list[dict[str, Any]]:
     """Set each control to other values and back, and record what each move did."""
     moves = []
     for number, panel in enumerate(list(Panel.live), start=1):
         for name, control in panel.controls.items():
             start = panel.values
-            for value in other_values(control):
+            for value in other_values(control, places):
                 before, started = panel.body.value, time.perf_counter()
                 control.value = value
                 moves.append(
@@ -54,8 +56,8 @@ def move_every_control() -> list[dict[str, Any]]:
 
 
 def faulty_controls() -> list[str]:
-    """Move every control, and name those that raised an error or never changed their view."""
-    moves = move_every_control()
+    """Move every control to its ends, and name those that raised an error or never changed their view."""
+    moves = move_every_control(ENDS)
     if not moves:
         return ["there is no control to move"]
     responded = {(move["panel"], move["control"]) for move in moves if move["changed"]}

@@ -59,7 +59,8 @@ def test_changing_a_word_changes_the_models_answer_and_both_explanations(lab, pa
     assert_that_all_is_well(page)
 
 
-@pytest.mark.parametrize("lesson", lessons()[1:], ids=lambda lesson: lesson.stem)
+# The later lessons take longest. Started first, they leave no worker waiting at the end.
+@pytest.mark.parametrize("lesson", lessons()[:0:-1], ids=lambda lesson: lesson.stem)
 def test_each_later_lesson_runs_and_every_control_responds(lab, page, lesson):
     run_lesson(page, lab, lesson.name)
     move_first_control(page.locator(".frk-panel").first)

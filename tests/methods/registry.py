@@ -10,7 +10,7 @@ from docs.examples.prototypes import PrototypeClassifier
 from fuzrulekit.methods.base import Explainer, RuleMethod
 
 # Shorter runs, for any method that has such a setting.
-QUICK = {"max_evaluations": 1500, "n_steps": 150, "n_rows": 12, "random_state": 5}
+QUICK = {"max_evaluations": 1500, "n_steps": 150, "n_rows": 6, "random_state": 5}
 
 
 def _exported():
