@@ -69,7 +69,7 @@ def frames_since_the_move(panel: Locator, quiet_ms: int) -> list[float]:
 
 
 def time_a_handle(panel: Locator) -> dict[str, object]:
-    """Single moves of a panel's last handle across its axes, and then a long drag back."""
+    """A long drag of a panel's last handle across its axes, single moves back, and a second long drag."""
     browser.settle(panel)
     panel.evaluate(WATCH)
     handle, mouse = panel.locator(".frk-handle").last, panel.page.mouse
@@ -83,17 +83,24 @@ def time_a_handle(panel: Locator) -> dict[str, object]:
         )
         mouse.move(across if "x" in along else x, down if "y" in along else y)
 
-    mouse.move(x, y)
-    mouse.down()
-    moves = []
-    for step in range(N_MOVES):
-        go_to(step / (N_MOVES - 1))
+    def take_hold() -> None:
+        mouse.move(*browser.middle_of(handle))
+        mouse.down()
+
+    def drag_across() -> float:
+        started = time.perf_counter()
+        while (share := (time.perf_counter() - started) / DRAG_SECONDS) < 1:
+            go_to(share)
+        mouse.up()
+        return max(frames_since_the_move(panel, QUIET_MS), default=0)
+
+    take_hold()
+    first, moves = drag_across(), []  # while the panel has nothing in its caches
+    take_hold()
+    for step in range(1, N_MOVES + 1):
+        go_to(1 - step / N_MOVES)
         moves += frames_since_the_move(panel, 150)[:1]  # a move within one step of its slider makes no frame
-    started = time.perf_counter()
-    while (share := (time.perf_counter() - started) / DRAG_SECONDS) < 1:
-        go_to(1 - share)
-    mouse.up()
-    settled = max(frames_since_the_move(panel, QUIET_MS), default=0)
+    settled = max(first, drag_across())
     return {"moves": moves, "after the drag": settled, "refits": panel.evaluate("panel => panel.log.busy")}
 
 
@@ -166,10 +173,11 @@ def main() -> None:
         table = measure(SOURCES)
         whole = table.loc["all moves"]
         report.say(
-            "Each lesson is opened in JupyterLab, in headless Chromium at 1366 × 768, on the same machine as its kernel. "
-            "The clock starts at Run All Cells, with the kernel started and PAES-RCS compiled. The first panel is live "
-            "when it has answered a move of its first control, which it can do only after the run. Lessons 00, 08 and 09 "
-            "each leave one panel's fits until the reader reaches it, so every panel is then visited in turn. Memory is the "
+            "Each lesson is opened in JupyterLab, with its default settings, in headless Chromium at 1366 × 768, on the "
+            "same machine as its kernel. The clock starts at Run All Cells, with the kernel started and PAES-RCS "
+            "compiled. The first panel is live when it has answered a move of its first control, which it can do only "
+            "after the run. Lessons 00, 08, 09 and 10 each leave one panel's fits until the reader reaches it, so every "
+            "panel is then visited in turn. Memory is the "
             f"kernel's peak after all that follows, and {WEAR} more moves of one slider."
         )
         report.table(table.iloc[:-1, :4], digits=1)
@@ -181,9 +189,9 @@ def main() -> None:
         report.table(table.iloc[:, 4:8], digits=0)
         report.say(
             f"**In the browser**, one handle of each panel that has any is moved to {N_MOVES} places, and each move is "
-            f"timed from the pointer's event until the new frame is painted. It is then dragged for {DRAG_SECONDS} "
-            "seconds, and timed from the last event to the last frame. In lesson 00 the anchor follows the first "
-            "frame, and counts in the second figure. Handles that refit are counted apart, and are in no goal."
+            f"timed from the pointer's event until the new frame is painted. Before and after that it is dragged for "
+            f"{DRAG_SECONDS} seconds, and timed from the last event to the last frame. In lesson 00 a new anchor follows "
+            "the first frame, and counts in the second figure. Handles that refit are counted apart, and are in no goal."
         )
         report.table(table.iloc[:, 8:], digits=0)
         report.goal(

@@ -30,11 +30,7 @@ _WAIT_FOR_WIDGETS = """{
     const timeout = AbortSignal.timeout.bind(AbortSignal);
     AbortSignal.timeout = ms => timeout(ms === 2000 ? 120_000 : ms);
 }"""
-_SETTINGS = {
-    # Without windowing, cells that are out of view are in the page too.
-    "notebook-extension/tracker": {"windowingMode": "none"},
-    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-}
+_SETTINGS = {"apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False}}
 
 
 @contextmanager

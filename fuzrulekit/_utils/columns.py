@@ -120,8 +120,8 @@ def read_numbers(frame: pd.DataFrame, name: str) -> Floats:
 
 def read_categories(frame: pd.DataFrame, name: str) -> NDArray[np.object_]:
     """A column as Python objects, with None for missing values."""
-    column = column_of(frame, name)
-    return np.where(column.isna().to_numpy(), np.array(None), as_labels(column.to_numpy(dtype=object)))
+    values = column_of(frame, name).to_numpy(dtype=object)
+    return np.where(pd.isna(values), np.array(None), as_labels(values))
 
 
 def holds_numbers(column: pd.Series) -> bool:

@@ -16,4 +16,5 @@ def progress(
 
     # tqdm reads that variable itself, but its notebook bar then overrules it.
     hidden = not show or os.environ.get("TQDM_DISABLE", "") not in ("", "0")
-    return tqdm(steps, desc=label, total=total, delay=2, leave=False, disable=hidden)
+    # Each update has the browser paint the page, on a core that the job could use.
+    return tqdm(steps, desc=label, total=total, delay=2, mininterval=0.5, leave=False, disable=hidden)

@@ -1,5 +1,6 @@
 """Where do these rules mislead?"""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 import numpy as np
@@ -226,7 +227,13 @@ def _per_rule(rules: RuleBase, deciding: Ints, right: Bools, errors: np.ndarray 
     return table.sort_values(["wrong", "decided"], ascending=False, kind="stable")
 
 
+def rule_name(rule: Hashable) -> str:
+    """What a row of `per_rule` is called."""
+    return "the default" if rule == DEFAULT else f"rule {rule}"
+
+
 def rule_texts(rules: RuleBase) -> list[str]:
     """The default, and then each rule."""
-    default = f"where no rule fires: {rules.wording.answer(rules.target.default)}"
+    idle = "adds to the verdict" if rules.classes and rules.reasoning.combination == "sum" else "fires"
+    default = f"where no rule {idle}: {rules.wording.answer(rules.target.default)}"
     return [default, *map(rules.wording.rule_with_numbers, rules)]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..analysis.audit import DEFAULT, SHOWN_RULES, Audit
+from ..analysis.audit import SHOWN_RULES, Audit, rule_name
 from .chart import GREY, PALE, Chart
 from .rules import short
 
@@ -23,7 +23,7 @@ def audit_chart(audit: Audit) -> Chart:
     ax.bar_label(
         bars, [f"{row.wrong:,} of {row.decided:,}" for row in worst.itertuples()], padding=4, fontsize=9
     )
-    ax.set_yticks(places, [DEFAULT if rule == DEFAULT else f"rule {rule}" for rule in worst.index])
+    ax.set_yticks(places, map(rule_name, worst.index))
     ax.set(
         xlabel="rows wrong, of those decided",
         xlim=(0, 1.5 * worst["decided"].max()),

@@ -13,13 +13,15 @@ from matplotlib.image import AxesImage
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator, ScalarFormatter
 from numpy.typing import ArrayLike
+from scipy.special import softmax
 from sklearn.base import BaseEstimator
 
 from .._utils.columns import Label, TableLike, as_frame, holds_numbers, read_numbers
 from ..methods.inspection import decides_by_rules, shown_rules
 from ..models.door import ask, wrapped
-from ..rules import RuleBase, Trace
+from ..rules import RuleBase
 from ..rules.formats.wording import value_text
+from ..rules.trace import Outcome, outcome_of
 from .chart import GREY, INK, Chart, class_colour, tint
 from .rules import (
     MAX_POINTS,
@@ -57,33 +59,36 @@ def verdicts(fitted: Mapping[str, Fitted], X: TableLike) -> pd.DataFrame:
     return pd.DataFrame({name: ask(method, X) for name, method in fitted.items()})
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Answer:
-    """One method's verdict on one row, its score for each class, and the trace of its rules if it has any."""
+    """One method's verdict on one row, its score for each class, and the outcome of its rules if it has any."""
 
     verdict: Label
     scores: dict[Label, float]
-    trace: Trace | None
+    outcome: Outcome | None
 
     @classmethod
-    def of(cls, method: Fitted, row: pd.DataFrame) -> "Answer":
+    def of(
+        cls, method: Fitted, row: pd.DataFrame, earlier: "Answer | None" = None, changed: str = ""
+    ) -> "Answer":
+        """It is quicker given the `earlier` answer on a row that differs only in the column `changed`."""
         rules = shown_rules(method)
-        trace = None if rules is None else rules.trace(row)
-        if trace and decides_by_rules(method):
-            base = trace.rule_base
+        outcome = (
+            None if rules is None else outcome_of(rules, row, earlier.outcome if earlier else None, changed)
+        )
+        if outcome and decides_by_rules(method):
+            base = outcome.rule_base
             are_log_odds = base.classes and base.reasoning.combination == "sum"
-            scores = (
-                dict(zip(base.classes, base.predict_proba(row)[0], strict=True))
-                if are_log_odds
-                else trace.scores
-            )
-            return cls(trace.verdict, scores, trace)
+            scores = softmax(outcome.scores) if are_log_odds else outcome.scores
+            return cls(outcome.verdict, dict(zip(base.classes, scores.tolist(), strict=True)), outcome)
         verdict = np.asarray(ask(method, row)).tolist()[0]
         if hasattr(method, "predict_proba") and hasattr(method, "classes_"):
             return cls(
-                verdict, dict(zip(method.classes_, wrapped(method).predict_proba(row)[0], strict=True)), trace
+                verdict,
+                dict(zip(method.classes_, wrapped(method).predict_proba(row)[0], strict=True)),
+                outcome,
             )
-        return cls(verdict, {verdict: 1.0}, trace)
+        return cls(verdict, {verdict: 1.0}, outcome)
 
 
 def verdict_chart(names: Sequence[str], classes: Sequence[Label]) -> Chart:
@@ -97,9 +102,9 @@ def verdict_chart(names: Sequence[str], classes: Sequence[Label]) -> Chart:
         width=4.4,
         layout=None,
     )
-    ax = chart.add_axes((0.3, (1.4 + legend) / height, 0.43, 0.22 * len(names) / height))
+    ax = chart.add_axes((0.34, (1.4 + legend) / height, 0.39, 0.22 * len(names) / height))
     strip = chart.add_axes((0.06, (0.6 + legend) / height, 0.88, 0.4 / height))
-    ax.set_yticks(range(len(names)), [short(name, 16) for name in names], size=9)
+    ax.set_yticks(range(len(names)), [short(name, 20) for name in names], size=9)
     ax.set_ylim(len(names) - 0.5, -0.5)
     strip.set(ylim=(-1, 1), yticks=[])
     for own in (ax, strip):
@@ -111,17 +116,20 @@ def verdict_chart(names: Sequence[str], classes: Sequence[Label]) -> Chart:
     return chart
 
 
-def draw_answers(ax: Axes, answers: Sequence[Answer], classes: Sequence[Label]) -> None:
-    for place, answer in enumerate(answers):
+def draw_verdicts(ax: Axes, verdicts: Sequence[Label]) -> None:
+    for place, verdict in enumerate(verdicts):
         ax.text(
             1.04,
             place,
-            short(value_text(answer.verdict), 13),
+            short(value_text(verdict), 13),
             transform=ax.get_yaxis_transform(),
             va="center",
             weight="bold",
             size=9,
         )
+
+
+def draw_answers(ax: Axes, answers: Sequence[Answer], classes: Sequence[Label]) -> None:
     if not classes:
         numbers = np.array([answer.verdict for answer in answers], dtype=float)
         ax.plot(numbers, range(len(answers)), "o", color=INK)

@@ -151,7 +151,7 @@ class RuleBase:
         return np.concatenate([np.zeros(0, dtype=int), *counts])
 
     def deciding_rules(self, X: TableLike) -> Ints:
-        """For each row, the number (from 1) of the rule that decides or adds most to the verdict; 0 if none fires."""
+        """For each row, the number (from 1) of the rule that decides or adds most to the verdict; 0 if none does."""
         blocks = [self._conclusions.deciding(*block) for block in self._blocks(X)]
         return np.concatenate([np.zeros(0, dtype=int), *blocks])
 

@@ -119,8 +119,11 @@ class Conclusions:
             strengths = fires.astype(float)
         elif classes:
             conclusions = np.array([classes.index(rule.conclusion) for rule in self.rules])
-            backing = strengths * (conclusions[:, None] == self.scores(strengths).argmax(axis=1))
-            strengths = np.where(backing.any(axis=0), backing, strengths)
+            winners = self.shares(self.scores(strengths)).argmax(axis=1)
+            backing = strengths * (conclusions[:, None] == winners)
+            # A rule that only gives the winner a share comes second. Where none does, a base score has won.
+            strengths = np.where(backing.any(axis=0), backing, strengths * (self.votes[:, winners] > 0))
+            fires = strengths > 0
         elif self.reasoning.adds_up:
             strengths = strengths * np.abs(self.numbers(frame))
         return np.where(fires.any(axis=0), strengths.argmax(axis=0) + 1, 0)

@@ -92,6 +92,14 @@ class Matcher:
             degrees[slot] = measure(condition, values[rows], exists[rows])
         return degrees
 
+    def revised(self, degrees: Floats, row: pd.DataFrame, column: str, as_distances: bool) -> Floats:
+        """One row's `degrees` after a change in one column, whose conditions alone are worked out again."""
+        degrees, measure = degrees.copy(), distance if as_distances else membership
+        for slot, condition in enumerate(self.conditions):
+            if column in (condition.variable.name, condition.variable.exists_when):
+                degrees[slot] = measure(condition, *condition.variable.read(row))
+        return degrees
+
     def firing(self, frame: pd.DataFrame) -> Floats:
         """Rows × rules."""
         firing = np.empty((len(frame), len(self.slots)))

@@ -77,7 +77,9 @@ def _rise(x: Floats, foot: float, top: float) -> Floats:
     if foot == -math.inf or foot == top:
         return np.where(np.isnan(x), np.nan, (x >= top) | (foot == -math.inf))
     with np.errstate(over="ignore"):
-        return np.clip((x - foot) / (top - foot), 0.0, 1.0)
+        return np.minimum(
+            np.maximum((x - foot) / (top - foot), 0.0), 1.0
+        )  # on one row, np.clip is far slower
 
 
 @dataclass(frozen=True)

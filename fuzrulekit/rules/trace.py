@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from .._utils.columns import Floats, Label
+from .._utils.columns import Floats, Label, as_frame
 from .firing import Columns, global_distance
 from .formats import display
 from .logic import ANDS
@@ -37,7 +37,8 @@ class Trace:
     fired : tuple of int
         The rules that fire, in the order in which they count.
     deciding : int or None
-        The rule that decides, or that adds most to the verdict. None when no rule fires.
+        The rule that decides, or that adds most to the verdict. None when no rule fires, or when a class's base
+        score outweighs all those that do.
     pushes : DataFrame or None
         Where rules vote or add up: a row per rule, with what it adds to each class's score, or to the number.
     model_answer : class, number or None
@@ -74,6 +75,39 @@ class Trace:
 
     def _repr_html_(self) -> str:
         return self.to_html()
+
+
+class Outcome(NamedTuple):
+    """The end of a trace without its tables, for a panel that asks many rule bases in each frame."""
+
+    rule_base: RuleBase
+    verdict: Label
+    scores: Floats
+    n_fired: int
+    deciding: int | None
+    degrees: Floats
+
+
+def outcome_of(
+    base: RuleBase, row: pd.DataFrame, earlier: Outcome | None = None, changed: str = ""
+) -> Outcome:
+    """It is quicker given the `earlier` outcome of a row that differs only in the column `changed`."""
+    matcher, conclusions, row = base._matcher, base._conclusions, as_frame(row, base._names)
+    as_distances = base.reasoning.conjunction == "approximate"
+    # Rules that were fitted on an array have their own names for the columns.
+    if earlier is None or earlier.rule_base is not base or changed not in row:
+        degrees = matcher.degrees(matcher.columns(row), slice(0, 1), as_distances)
+    else:
+        degrees = matcher.revised(earlier.degrees, row, changed, as_distances)
+    strengths = base.reasoning.strengths(matcher.join(degrees), np.array([rule.weight for rule in base]))
+    return Outcome(
+        base,
+        conclusions.verdicts(strengths, row).tolist()[0],
+        conclusions.scores(strengths)[0],
+        int(np.count_nonzero(strengths)),
+        int(conclusions.deciding(strengths, row)[0]) or None,
+        degrees,
+    )
 
 
 def trace_row(base: RuleBase, row: pd.DataFrame) -> Trace:

@@ -56,6 +56,7 @@ def one_row(
     names = _by_use(fitted, frame)
 
     edits: dict[int, dict[str, Any]] = defaultdict(dict)
+    last: tuple[object, dict[str, Answer]] = None, {}  # what a drag leaves as it is, and the last answers
     chart = charts.verdict_chart([*fitted, *to_fit], classes)
     bars, strip = chart.axes
     amount, category = slider("to", 0, 1, 0), choice("to", [])
@@ -98,11 +99,16 @@ def one_row(
             yield view_of(position, column)
 
     def view_of(position: int, column: str) -> View:
+        nonlocal last
         own, changes = frame.iloc[[position]], edits[position]
         one = own.assign(
             **{name: pd.Series([new], own.index, frame[name].dtype) for name, new in changes.items()}
         )
-        answers = {name: Answer.of(method, one) for name, method in fitted.items()}
+        rest = position, column, {name: new for name, new in changes.items() if name != column}
+        earlier = last[1] if rest == last[0] else {}
+        answers = {name: Answer.of(method, one, earlier.get(name), column) for name, method in fitted.items()}
+        last = rest, answers
+        chart.redraw(charts.draw_verdicts, bars, [answer.verdict for answer in answers.values()])
         chart.redraw(charts.draw_answers, bars, list(answers.values()), classes).redraw(
             charts.draw_column, strip, frame, column
         )
@@ -121,7 +127,7 @@ def one_row(
         lead += ", …" if len(shown) < len(names) else "."
         return View(
             chart,
-            [reason(name, fitted[name], answer) for name, answer in answers.items() if answer.trace],
+            [reason(name, fitted[name], answer) for name, answer in answers.items() if answer.outcome],
             [lead, markup.strong(f"Fitting {next(iter(to_fit))}…") if to_fit else None],
         )
 
@@ -134,23 +140,27 @@ def one_row(
 
 def reason(name: str, method: Fitted, answer: Answer) -> Markup:
     """One line on why a method answers as it does: the rule that counts most, which can be pointed at."""
-    trace, title = answer.trace, markup.strong(f"{name}: {value_text(answer.verdict)}.")
-    if trace is None:
+    outcome, title = answer.outcome, markup.strong(f"{name}: {value_text(answer.verdict)}.")
+    if outcome is None:
         return markup.line(title)
-    rules = trace.rule_base
-    why = (
-        rule_text(rules, trace.deciding)
-        if trace.deciding
-        else f"None, so the default: {value_text(trace.verdict)}"
-    )
-    fired = markup.faint(f"Rules that fire: {len(trace.fired):,} of {len(rules):,}.")
+    rules = outcome.rule_base
+    verdict = value_text(outcome.verdict)
+    if outcome.deciding:
+        why = rule_text(rules, outcome.deciding)
+    else:
+        why = (
+            f"The base score of {verdict} outweighs them."
+            if outcome.n_fired
+            else f"None, so the default: {verdict}"
+        )
+    fired = markup.faint(f"Rules that fire: {outcome.n_fired:,} of {len(rules):,}.")
     sketch = (
         ""
         if decides_by_rules(method)
         else markup.faint("Only a sketch: this method does not predict with these rules.")
     )
     return pointable(
-        Markup("{} {} {} {}").format(title, fired, why, sketch), rule_key(trace.deciding or 0, name)
+        Markup("{} {} {} {}").format(title, fired, why, sketch), rule_key(outcome.deciding or 0, name)
     )
 
 

@@ -63,7 +63,8 @@ function render({ model, el }) {
     setHtml(notes, frame.notes);
     picture.hidden = !frame.width;
     picture.style.width = `${frame.width}px`;
-    svg.setAttribute("viewBox", `0 0 ${frame.width} ${frame.height}`);
+    const viewBox = `0 0 ${frame.width} ${frame.height}`;
+    if (viewBox !== svg.getAttribute("viewBox")) svg.setAttribute("viewBox", viewBox); // it paints every piece anew
     svg.setAttribute("aria-label", frame.alt);
     showPieces();
     showSpots();
@@ -130,7 +131,7 @@ function render({ model, el }) {
     element.onpointermove = move;
     element.onlostpointercapture = () => {
       dragged = element.onpointermove = element.onlostpointercapture = null;
-      lead.style.height = "";
+      lead.style.height = element.style.translate = element.style.willChange = "";
       end?.();
       showSpots();
       carryOn();
@@ -140,12 +141,15 @@ function render({ model, el }) {
 
   function drag(event, handle, grip = { x: 0, y: 0 }) {
     handle.focus({ preventScroll: true });
+    // On a layer of its own, the ring moves without the page being painted again.
+    handle.style.willChange = "translate";
+    const [start, scale] = [handle.spot, svg.getBoundingClientRect().width / frame.width];
     follow(event, handle, (moved) => {
       const { id, along, area, x, y } = handle.spot;
       const pointer = placeOf(moved);
       const free = within({ x: pointer.x + grip.x, y: pointer.y + grip.y }, area);
       const place = { x: along.includes("x") ? free.x : x, y: along.includes("y") ? free.y : y };
-      put(handle, place);
+      handle.style.translate = `${(place.x - start.x) * scale}px ${(place.y - start.y) * scale}px`;
       // A mere press on a handle must not round its value to a step.
       if (moved !== event || event.target !== handle) kernel.send({ type: "drag", spot: id, ...place });
     });
@@ -221,7 +225,11 @@ function render({ model, el }) {
   function carryOn() {
     clearTimeout(timer);
     const more = frame.pause !== null && inView;
-    timer = setTimeout(() => kernel.send({ type: more ? "tick" : "rest" }), more ? (dragged ? HESITATION_MS : frame.pause) : REST_MS);
+    if (dragged && !more) return; // the still picture can wait for the release
+    const pause = more ? (dragged ? HESITATION_MS : frame.pause) : REST_MS;
+    const ask = () => kernel.send({ type: more ? "tick" : "rest" });
+    if (pause) timer = setTimeout(ask, pause);
+    else ask(); // the kernel works while the browser paints
   }
 
   el.onpointermove = el.onpointerup = point;

@@ -5,6 +5,7 @@ order of the picture's pieces, and those pieces that the browser does not have y
 pixels from its top left corner, and become data units here.
 """
 
+import gc
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from typing import Any
 import anywidget
 import numpy as np
 import traitlets
+from IPython import get_ipython
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
@@ -64,6 +66,7 @@ class LiveChart(anywidget.AnyWidget):
             self.send({"frame": self._frame()})
 
     def receive(self, event: Message) -> None:
+        _freeze_until_the_next_cell()
         self._answering = True
         try:
             if event["type"] == "hello":
@@ -111,6 +114,19 @@ class LiveChart(anywidget.AnyWidget):
             "lit": self._lit,
             "pause": self._pause,
         }
+
+
+def _freeze_until_the_next_cell() -> None:
+    """A full garbage collection walks all that a lesson has imported and fitted, and stalls a drag for 0.2 s."""
+    shell = get_ipython()
+    if shell and _thaw not in shell.events.callbacks["pre_run_cell"]:
+        gc.freeze()
+        shell.events.register("pre_run_cell", _thaw)
+
+
+def _thaw(_: object) -> None:
+    gc.unfreeze()
+    get_ipython().events.unregister("pre_run_cell", _thaw)
 
 
 def in_pixels(ax: Axes, points: ArrayLike) -> Floats:

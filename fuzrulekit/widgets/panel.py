@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any, ClassVar
 
 import ipywidgets as ipw
@@ -117,7 +117,10 @@ class Panel(ipw.VBox):
     def move(self, **values: object) -> None:
         """Set several controls, each to the nearest value that it offers, and draw once."""
         if changed := self._changes(values):
-            with self.working(any(map(self.refits, changed))):
+            with self.working(any(map(self.refits, changed))), ExitStack() as held:
+                # The controls change together with the picture, so that the browser paints once.
+                for control in self.controls.values():
+                    held.enter_context(control.hold_sync())
                 for name in values:
                     for value in self._changes({name: values[name]}).values():
                         if name in self.state:

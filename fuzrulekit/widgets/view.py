@@ -70,7 +70,8 @@ def verdict_text(trace: Trace) -> Markup:
     """The verdict on a row, and how it came about: by which rule, by a tie, or as the default."""
     verdict = markup.strong(f"Verdict: {value_text(trace.verdict)}.")
     if trace.deciding is None:
-        return verdict + " No rule fires, so this is the default."
+        outweighed = " Its base score outweighs the rules that fire."
+        return verdict + (outweighed if trace.fired else " No rule fires, so this is the default.")
     alone = trace.rule_base.reasoning.combination in ("first_match", "single_winner")
     strength = round(trace.rules.at[trace.deciding, "strength"], 9)
     reason = f" Rule {trace.deciding} {'decides' if alone else 'adds most'}, with strength {strength:.2f}."

@@ -10,14 +10,12 @@
 
 # %%
 import pandas as pd
-from IPython.display import display
 from sklearn.metrics import accuracy_score, balanced_accuracy_score
 
 import fuzrulekit as frk
 from fuzrulekit.analysis.recovery import recovery
 from fuzrulekit.course import check, hint
 from fuzrulekit.course.lesson_10 import panels
-from fuzrulekit.course.lesson_10.charts import rank_chart
 
 # %% [markdown]
 # ## 1. Ten patients by hand
@@ -58,13 +56,14 @@ accuracy_score(truth, rules), accuracy_score(model, rules), balanced_accuracy_sc
 # method is fitted on the rest. So is one black box, which all the explainers share.
 #
 # Our table has 215 patients, whose thyroid is normal, overactive (*hyper*) or underactive (*hypo*). The papers' methods
-# run at their defaults, except that, to save time, Anchors explains only ten rows and RFNN trains for a quarter of its
-# steps. The distilled rules of [lesson 13](13_distilled_rules.ipynb) join in section 5; add them here if you can wait.
-# **Coverage** is the share of test rows on which some rule fires.
+# run at their defaults, except that, to save time, Anchors explains only ten rows, compact FuzRED stops at five rules,
+# and RFNN trains for a quarter of its steps. The distilled rules of [lesson 13](13_distilled_rules.ipynb) join in
+# section 5; add them here if you can wait. **Coverage** is the share of test rows on which some rule fires.
 
 # %%
 thyroid = frk.load_dataset("new_thyroid")
 methods = frk.all_methods() | {"Anchors": frk.Anchors(n_rows=10), "RFNN": frk.RFNNClassifier(n_steps=500)}
+methods["FuzRED compact"].set_params(max_rules=5)
 from_papers = {name: method for name, method in methods.items() if "Distilled" not in name}
 study = frk.compare(from_papers, datasets=[thyroid], cv=5, n_jobs=2, random_state=0)
 study
@@ -135,26 +134,22 @@ tests.round(3)
 #
 # Here $k$ methods are ranked on $N$ tables, and $R_j$ is the mean rank of method $j$. $\chi_F^2$ is Friedman's
 # statistic, and CD the critical difference, in which $q_{\alpha}$ is a tabled value for the level $\alpha = 0.05$.
-# `statistics.rank_methods` computes both. Here are five quick learners on seven tables.
+# `statistics.rank_methods` computes both, and Wilcoxon's test, which looks at one pair at a time.
+#
+# Here are five quick learners on seven tables. The panel runs `compare` on each table when you reach it, and shows
+# the study's `ranking` and `scores`.
+#
+# **Predict, then try.** Are seven tables enough to tell any two apart by accuracy? By their number of conditions?
 
 # %%
 learners = {name: methods[name] for name in ["DFR", "SUCRAGE", "Fuzzy tree"]}
 learners |= {"PAES-RCS": frk.PAESRCSClassifier(max_evaluations=10_000), "Small tree": frk.TreeClassifier()}
 tables = ["iris", "wine", "new_thyroid", "penguins", "house_votes", "breast_cancer", "german_credit"]
-across = frk.compare(learners, tables, cv=3, baselines=False, noise=0)
-across.scores("accuracy").round(3)
-
-# %%
-display(rank_chart(across, "accuracy"), across.ranking("accuracy"))
+panels.rank_across_tables(learners, tables)
 
 # %% [markdown]
-# Wilcoxon's test looks at one pair at a time, and needs many tables. Seven are few, and accuracy is close. Size is
-# another matter:
-
-# %%
-display(rank_chart(across, "n_conditions"), across.ranking("n_conditions"))
-
-# %% [markdown]
+# These tests need many tables. Seven are few, and accuracy is close. Size is another matter.
+#
 # ## 5. Same score, different reasons
 #
 # To look inside, we fit every method once, on two thirds of the patients, and question it about the others. The
@@ -252,8 +247,6 @@ panels.find_planted_rules(diggers)
 # %%
 mean = study.summary(study.measures).loc[thyroid.name]
 ruled, faithful = mean.dropna(subset="n_rules"), mean.query("fidelity >= 0.9")
-smallest = across.scores("n_conditions").idxmin(axis=1)
-best_of_three = across.scores("accuracy")[["DFR", "SUCRAGE", "Fuzzy tree"]].idxmax(axis=1)
 planted = frk.plant_rules(n_rows=400)
 found = recovery(frk.fit_methods(diggers, planted.X, planted.y), planted)["recovery"]
 told_apart = tests.query("p_holm < 0.05")["against"]
@@ -262,10 +255,8 @@ claims = {
     "Distilled rules beat the list's fidelity": (
         fitted["Distilled explainer"].fidelity(X_test) > fitted["FuzRED compact"].fidelity(X_test)
     ),
-    "PAES-RCS is mostly the smallest": (smallest == "PAES-RCS").mean() > 0.5,
     "PAES-RCS finds planted rules": found["PAES-RCS"] > 0.7,
     "PAES-RCS's columns change": mean.feature_stability["PAES-RCS"] < 0.9,
-    "The fuzzy tree mostly beats DFR and SUCRAGE": (best_of_three == "Fuzzy tree").mean() > 0.5,
     "DFR and SUCRAGE miss planted rules": found[["DFR", "SUCRAGE"]].max() < 0.5,
     "RFNN stands noise best": ruled.noisy_accuracy.idxmax() == "RFNN",
     "Compact FuzRED is the shortest faithful one": faithful.n_conditions.idxmin() == "FuzRED compact",
@@ -282,6 +273,7 @@ pd.Series(claims, name="holds").to_frame()
 # | you want | call |
 # | --- | --- |
 # | every figure, fold by fold | `study.results` |
+# | many tables, ranked | `frk.compare(methods, tables).ranking("accuracy")` |
 # | the rules of one fold | `study.rules("PAES-RCS", fold=1)` |
 # | a table for a paper | `study.to_latex("table.tex")`, `.to_markdown()`, `.to_csv(path)` |
 # | one page with everything | `frk.save_report(study, "report.html")` |
@@ -345,7 +337,7 @@ check("10.4", my_study)
 # %% [markdown]
 # ### For a reading group
 #
-# 1. Rerun section 4 without `german_credit`. What happens to Friedman's p-value for accuracy? What does that say
+# 1. In section 4, leave out `german_credit`. What happens to Friedman's p-value for accuracy? What does that say
 #    about choosing tables after seeing the results?
 # 2. An explainer can be more accurate than its model. Is that good news?
 # 3. Is a fuzzy condition as easy to read as a crisp one? How would you measure it?

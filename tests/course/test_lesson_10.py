@@ -1,9 +1,14 @@
-"""Planted rules, and how much of them is found again."""
+"""Planted rules, how much of them is found again, and the ranks across tables."""
+
+import re
 
 import numpy as np
+import pandas as pd
 import pytest
 
+import fuzrulekit as frk
 from fuzrulekit.analysis.recovery import recovery, true_rules
+from fuzrulekit.course.lesson_10.panels import rank_across_tables
 from fuzrulekit.data.planted import plant_rules
 from fuzrulekit.rules import Rule
 
@@ -26,3 +31,29 @@ def test_recovery_of_the_truth_of_a_part_and_of_a_looser_rule():
     assert scores.loc["all"].tolist() == [1, 1, 1, 0, 3, 6] and scores.loc["none", "recovery"] == 0
     passing = np.diff(np.clip(first.conditions[1].term.span, 0, 100))[0] / 100
     assert scores.loc["loose", "recovery"] == pytest.approx((2 + passing) / 3, abs=0.02)
+
+
+def test_the_ranks_across_tables_bear_out_the_lessons_advice():
+    learners = {
+        "DFR": frk.DFRClassifier(),
+        "SUCRAGE": frk.SUCRAGEClassifier(),
+        "Fuzzy tree": frk.FuzzyTreeClassifier(),
+        "PAES-RCS": frk.PAESRCSClassifier(max_evaluations=10_000),
+        "Small tree": frk.TreeClassifier(),
+    }
+    tables = ["iris", "wine", "new_thyroid", "penguins", "house_votes", "breast_cancer", "german_credit"]
+    panel = rank_across_tables(learners, tables)
+
+    def scores(**values):
+        panel.move(**values)
+        cells = re.findall("<td[^>]*>([^<]*)</td>", panel.body.value)
+        return (
+            pd.DataFrame(np.reshape(cells, (-1, 6)), columns=["table", *learners])
+            .set_index("table")
+            .astype(float)
+        )
+
+    assert (scores()[["DFR", "SUCRAGE", "Fuzzy tree"]].idxmax(axis=1) == "Fuzzy tree").mean() > 0.5
+    assert (scores(measure="n_conditions").idxmin(axis=1) == "PAES-RCS").mean() > 0.5
+    assert list(scores(left_out="german_credit").index) == tables[:-1]
+    assert "across 6 tables" in panel.body.value

@@ -249,3 +249,8 @@ def test_00_only_the_reader_changes_an_email_and_the_changes_stay():
     text(panel, email=email, column="char_freq_$")
     assert panel.values["share"] == 2
     assert "of fresh made-up ones" in text(panel)
+
+    # An anchor is searched for only once for each way in which the email falls into the bins.
+    panel.body.receive({"type": "hello"})
+    assert "Searching" not in text(panel, share=2.5)
+    assert "Searching" in text(panel, email=email + 2)

@@ -2,9 +2,14 @@
 
 import math
 
+import pandas as pd
 import pytest
 
+from fuzrulekit.analysis.audit import audit
+from fuzrulekit.plots.comparison_rows import Answer
 from fuzrulekit.rules import Condition, Sigmoid, Target, Variable
+from fuzrulekit.widgets.fitted import reason
+from fuzrulekit.widgets.view import verdict_text
 from tests.rules.examples import summed, three_rules
 
 ROW = {"dose": [5], "age": [30]}
@@ -64,3 +69,18 @@ def test_a_vote_is_a_sum_too_and_a_single_winner_is_not():
 def test_base_scores_must_fit_the_classes_and_the_default(scores, message):
     with pytest.raises(ValueError, match=message):
         Target("state", "well", ("ill", "well"), scores)
+
+
+def test_no_rule_decides_where_the_base_score_outweighs_those_that_fire():
+    against = summed()[:1]  # its one rule concludes ill, and on a dose of 2 adds less than well's base of 1.5
+    trace = against.trace({"dose": 2, "age": 30})
+    assert (trace.verdict, trace.fired, trace.deciding) == ("well", (1,), None)
+    assert against.deciding_rules({"dose": [2, 5], "age": [30, 30]}).tolist() == [0, 1]
+    for shown in (
+        verdict_text(trace),
+        reason("Sum", against, Answer.of(against, pd.DataFrame({"dose": [2], "age": [30]}))),
+    ):
+        assert "outweighs" in shown and "THEN ill" not in shown and "No rule fires" not in shown
+    per_rule = audit(against, {"dose": [2, 5], "age": [30, 30]}, ["well", "ill"]).per_rule
+    assert per_rule["decided"].to_dict() == {"default": 1, 1: 1}
+    assert per_rule.at["default", "text"] == "where no rule adds to the verdict: well"

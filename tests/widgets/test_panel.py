@@ -2,9 +2,11 @@ import gc
 from types import SimpleNamespace
 
 import pytest
+from IPython.core.events import EventManager, available_events
 
 from fuzrulekit.plots.chart import Chart
 from fuzrulekit.plots.spots import Choice, Handle
+from fuzrulekit.widgets import live
 from fuzrulekit.widgets import panel as panels
 from fuzrulekit.widgets.controls import slider, steps
 from fuzrulekit.widgets.live import in_pixels
@@ -255,3 +257,14 @@ def test_a_slider_whose_first_updates_were_lost_is_sent_them_again():
     control._send = lambda message, buffers=None: sent.append(message["state"])
     control._handle_custom_msg({"lost": True}, [])
     assert [(state["description"], state["label"], state["last"]) for state in sent] == [("Share", "4", 9)]
+
+
+def test_old_objects_are_kept_from_the_garbage_collector_only_until_the_next_cell(monkeypatch):
+    shell = SimpleNamespace(events=EventManager(None, available_events))
+    monkeypatch.setattr(live, "get_ipython", lambda: shell)
+    panel = Panel(draw, size=slider("Size", 1, 9, 3))
+    for _ in range(2):
+        panel.body.receive({"type": "hello"})
+        assert not any(thing is panel for thing in gc.get_objects())
+        shell.events.trigger("pre_run_cell", None)
+        assert any(thing is panel for thing in gc.get_objects())

@@ -103,6 +103,25 @@ def test_rows_have_one_numbering_and_any_values_of_any_columns_can_be_changed():
     assert move(panel, column="bill_length_mm") and panel.values["value"] == 123.45
 
 
+@pytest.mark.filterwarnings("ignore:X has feature names")
+def test_a_dragged_row_gets_the_answers_of_a_row_that_was_so_from_the_start():
+    iris = frk.load_dataset("iris")
+    X, (length, width) = iris.X, iris.X.columns[2:]
+    fitted = {
+        "DFR": frk.DFRClassifier().fit(X, iris.y),
+        "distances": frk.SUCRAGEClassifier().fit(X, iris.y).rules_.with_reasoning(conjunction="approximate"),
+        "from an array": TreeClassifier().fit(X.to_numpy(), iris.y).rules_,
+    }
+    panel, changed, seen = one_row(fitted, X, row=0), X.copy(), set()
+    for column, value in [(length, 3.0), (length, 4.5), (width, 1.3), (width, 2.4), (length, 6.5)]:
+        move(panel, column=column, value=value)
+        changed.loc[0, column] = value
+        assert panel.body.view.notes == one_row(fitted, changed, row=0).body.view.notes
+        seen.add(str(panel.body.view.notes))
+        fitted["DFR"].set_params(n_terms=2 + len(seen) % 3 // 2).fit(X, iris.y)
+    assert len(seen) == 5
+
+
 def test_edits_add_up_and_can_be_undone():
     editor = edit_rules(TRUTH, TABLE.X, TABLE.y)
     move(editor, off=True, rule=1, condition=1, drop=True)

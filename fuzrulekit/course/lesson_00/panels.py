@@ -13,7 +13,7 @@ from ..._utils import markup
 from ..._utils.columns import Label
 from ..._utils.phrases import counted
 from ...comparison.estimators import BLACK_BOX, fit_methods
-from ...methods.anchors import Anchors
+from ...methods.anchors.explainer import Anchors, bins_of
 from ...methods.fuzred import FuzRED
 from ...plots.chart import class_colour
 from ...rules import Condition, RuleBase, Trace
@@ -39,6 +39,7 @@ def explain_an_email(
     rules = fuzred.rules_
     columns = {word: f"{'word' if word.isalnum() else 'char'}_freq_{word}" for word in WORDS}
     edits: dict[int, dict[str, float]] = defaultdict(dict)
+    pinned: dict[tuple[bytes, Label], list[object]] = {}
     chart = what_if_chart(model.classes_[-1])
 
     def adjust(name: str, controls: Controls) -> None:
@@ -73,12 +74,17 @@ def explain_an_email(
             _card("model", "The model", answer, rules, opinion),
             _card("fuzred", "FuzRED", trace.verdict, rules, _fired(trace, answer)),
         ]
-        # The search for an anchor takes longer than all the rest, so it waits until the hand has stopped.
-        yield View(
-            chart, markup.side_by_side(*cards, _card("anchor", "The anchor", answer, rules, ["Searching…"]))
-        )
-        pinned = _pinned(anchors, row)
-        yield View(chart, markup.side_by_side(*cards, _card("anchor", "The anchor", answer, rules, pinned)))
+
+        def view(anchor: Sequence[object]) -> View:
+            return View(
+                chart, markup.side_by_side(*cards, _card("anchor", "The anchor", answer, rules, anchor))
+            )
+
+        # The search for a new anchor takes longer than all the rest, so it waits until the hand has stopped.
+        if (case := (bins_of(anchors, row), answer)) not in pinned:
+            yield view(["Searching…"])
+            pinned[case] = _pinned(anchors, row)
+        yield view(pinned[case])
 
     own = X[columns[WORDS[0]]].iloc[email]
     panel = Panel(

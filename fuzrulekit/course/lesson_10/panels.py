@@ -1,6 +1,6 @@
 """Controls for the lesson that compares the methods. Most serve any study, and live in `widgets`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 import pandas as pd
@@ -10,19 +10,22 @@ from ..._utils import markup
 from ..._utils.phrases import counted
 from ...analysis.recovery import recovery, true_rules
 from ...comparison.estimators import fit_methods
+from ...comparison.merging import merge_studies
+from ...comparison.run import compare
+from ...comparison.study import Study
 from ...data.planted import plant_rules
 from ...methods.inspection import shown_rules
 from ...plots.comparison_rows import Fitted
 from ...rules import RuleBase
 from ...rules.formats.display import size_of
 from ...widgets.browser import browse_rules
-from ...widgets.controls import slider, steps
+from ...widgets.controls import choice, slider, steps
 from ...widgets.editor import edit_rules
 from ...widgets.fitted import decision_maps, one_row
 from ...widgets.panel import Panel
 from ...widgets.study import explore_measures, explore_tradeoff
 from ...widgets.view import View, html_of
-from .charts import recovery_chart
+from .charts import rank_chart, recovery_chart
 
 __all__ = [
     "browse_rules",
@@ -32,7 +35,35 @@ __all__ = [
     "explore_tradeoff",
     "find_planted_rules",
     "one_row",
+    "rank_across_tables",
 ]
+
+
+def rank_across_tables(methods: Mapping[str, BaseEstimator], tables: Sequence[str]) -> Panel:
+    """The methods' mean ranks over three folds of each table. The study runs when the reader gets there."""
+    studies: dict[str, Study] = {}
+
+    @lru_cache(maxsize=8)
+    def merged(left_out: str) -> Study:
+        return merge_studies(study for name, study in studies.items() if name != left_out)
+
+    def draw(measure: str, left_out: str) -> Iterator[View]:
+        for number, name in enumerate(tables, start=1):
+            if name not in studies:
+                yield View(lead=markup.strong(f"Comparing on {name}, table {number} of {len(tables)}…"))
+                studies[name] = compare(methods, [name], cv=3, baselines=False, noise=0)
+        study = merged(left_out)
+        scores, digits = study.scores(measure), 3 if measure == "accuracy" else 1
+        rows = [(name, *(f"{score:.{digits}f}" for score in own)) for name, own in scores.iterrows()]
+        notes = [*study.ranking(measure).sentences(), markup.table(["table", *scores.columns], rows)]
+        yield View(rank_chart(study, measure), notes)
+
+    return Panel(
+        draw,
+        defer=True,
+        measure=choice("Rank by", {"accuracy": "accuracy", "conditions": "n_conditions"}, refit=True),
+        left_out=choice("Leave out", {"no table": ""} | {name: name for name in tables}, refit=True),
+    )
 
 
 def find_planted_rules(methods: Mapping[str, BaseEstimator]) -> Panel:

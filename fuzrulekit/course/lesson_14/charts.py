@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from ...analysis.audit import DEFAULT, SHOWN_RULES, Audit
+from ...analysis.audit import SHOWN_RULES, Audit, rule_name
 from ...analysis.stability import Stability
 from ...plots.audit import WRONG, audit_chart
 from ...plots.chart import GREY, INK, Chart
@@ -37,8 +37,7 @@ def clickable_audit_chart(audit: Audit) -> Chart:
     chart.alt += " Click a rule to see its wrong rows."
     ax, width = chart.axes[0], chart.axes[0].get_xlim()[1]
     for place, rule in enumerate(audit.per_rule.index[audit.per_rule["decided"] > 0][:SHOWN_RULES]):
-        label = "the default" if rule == DEFAULT else f"rule {rule}"
-        Choice(ax, label, width / 2, place, {"picked": rule}, size=(width, 0.9))
+        Choice(ax, rule_name(rule), width / 2, place, {"picked": rule}, size=(width, 0.9))
     return chart
 
 
@@ -67,6 +66,6 @@ def stability_chart(found: Stability) -> Chart:
     ax.bar_label(
         bars, [f"covers {share:.0%} of the rows" for share in rules["covers"]], padding=4, fontsize=9
     )
-    ax.set_yticks(range(len(rules)), [f"rule {number}" for number in rules.index])
+    ax.set_yticks(range(len(rules)), map(rule_name, rules.index))
     ax.set(xlabel="found again", xlim=(0, 1.4), xticks=[0, 0.5, 1], ylim=(len(rules) - 0.5, -0.5))
     return chart

@@ -5,7 +5,7 @@ from functools import lru_cache
 import pandas as pd
 
 from ..._utils import markup
-from ...analysis.audit import DEFAULT, Audit, audit
+from ...analysis.audit import Audit, audit, rule_name
 from ...analysis.counterfactual import counterfactual
 from ...methods.base import Explainer
 from ...methods.fuzred import FuzRED
@@ -60,7 +60,7 @@ def weigh_the_rare_class(explainer: FuzRED, X: pd.DataFrame, rare: str) -> Panel
             f"The rules find {rates['recall']:.0%} of what the model calls {rare}. Fidelity {found.agreement:.3f}, "
             f"balanced {found.balanced_agreement:.3f}."
         )
-        name = "the default" if rule == DEFAULT else f"rule {rule}"
+        name = rule_name(rule)
         notes = [
             f"{'You picked' if rule == picked else 'The worst is'} {name}, {found.per_rule.at[rule, 'text']}. "
             f"It is wrong on {len(wrong):,} of these rows" + (", such as:" if len(wrong) else "."),

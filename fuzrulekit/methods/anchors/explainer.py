@@ -244,6 +244,12 @@ class Anchors(Explainer):
         return float(weights[inside & agrees].sum() / (weights[inside].sum() + 1))
 
 
+def bins_of(anchors: Anchors, row: pd.DataFrame) -> bytes:
+    """Rows that have the same bins, and the same answer of the model, have the same anchor."""
+    table = anchors.oracle_.table
+    return anchors._sampler.binning.to_bins(table.fill(table.encode(row))).tobytes()
+
+
 def _every_class_first(rows: Ints, answers: Ints) -> Ints:
     """The same rows, with one of each class moved to the front, so that a rare class gets an anchor too."""
     firsts = np.sort(np.unique(answers[rows], return_index=True)[1])
