@@ -76,4 +76,6 @@ if __name__ == "__main__":
     if missing := [name for name in ("wine", "micromamba", LINKER) if not shutil.which(name)]:
         sys.exit(f"This needs {' and '.join(missing)} on PATH. docs/installing.md says where to get them.")
     install()
-    sys.exit(python("-m", "pytest", "-q", "-k", CHOSEN, *(sys.argv[1:] or TESTS)))
+    sys.exit(
+        python("-m", "pytest", "-q", "-n", "2", "--dist", "worksteal", "-k", CHOSEN, *(sys.argv[1:] or TESTS))
+    )

@@ -1,6 +1,7 @@
 """A panel: controls, and a view that is drawn again whenever one of them, or a spot in its chart, moves."""
 
 import base64
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any, ClassVar
@@ -25,6 +26,7 @@ STILL = (
     "A still picture. To wake its controls, choose Run ▸ Run All Cells. If it stays still, this Jupyter lacks "
     "the ipywidgets or the anywidget extension."
 )
+STILL_IN_VOILA = "A still picture. If its controls do not appear, reload the page."
 PLAY_PAUSE_MS = 90
 # A widget that is reopened without its kernel shows as an error. The still picture beside it says what to do.
 _HIDE_DEAD_WIDGETS = Markup(
@@ -293,7 +295,8 @@ class Panel(ipw.VBox):
         settings = "; ".join(
             f"{c.description}: {getattr(c, 'label', c.value)}" for c in self.controls.values()
         )
-        page = markup.block(markup.line(markup.faint(f"{STILL} {settings}.")), Markup(self.body.value))
+        advice = STILL_IN_VOILA if os.environ.get("SERVER_SOFTWARE", "").startswith("voila") else STILL
+        page = markup.block(markup.line(markup.faint(f"{advice} {settings}.")), Markup(self.body.value))
         frame = Markup('<div class="frk-still {}">{}{}</div>')
         chart = self.body.view.chart
         return {

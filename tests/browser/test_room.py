@@ -82,5 +82,6 @@ def test_a_bar_leaves_no_error_a_link_leads_to_its_lesson_and_an_idle_kernel_end
         assert "model not found" not in page.inner_text("body")
         page.get_by_role("link", name="On").click()
         expect(page.locator("h1")).to_contain_text("02 ·", timeout=PATIENCE_MS)
+        expect(page.locator(".frk-still").first).to_contain_text("reload the page", timeout=PATIENCE_MS)
         assert "Run All Cells" not in page.inner_text("body")
         wait_for_kernels(0, page)
