@@ -20,7 +20,8 @@ VERSION = "3.12"
 # The library, the exercises and the commands. The lessons, their panels and the website are tested on Linux only.
 LEFT_OUT = ["tests/browser", "tests/site", "tests/course/test_lesson*"]
 TESTS = ["fuzrulekit", "tests", *(f"--ignore-glob={pattern}" for pattern in LEFT_OUT)]
-CHOSEN = "not pins_resolve"  # that one asks the package index, for all systems alike
+# The first asks the package index, for all systems alike. Dask waits for a coarse clock's ticks, which Wine's lacks.
+CHOSEN = "not pins_resolve and not dask_cluster"
 
 
 def windows_path(path: Path) -> str:
