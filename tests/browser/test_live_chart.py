@@ -94,12 +94,15 @@ def test_a_saved_lesson_reopens_with_its_last_pictures(lab, page, folder):
 
     open_lesson(page, lab, name)
     expect(page.locator(".frk-still img:visible")).to_have_count(3)
-    expect(page.locator(".jp-OutputArea-output.jupyter-widgets")).to_have_count(
-        3
-    )  # the dead widgets, which are hidden
-    shown = page.locator(".jp-Notebook").inner_text()
-    assert "Row 93 proposes" in shown and "Error displaying" not in shown
-    assert shown.count("To wake its controls, choose Run ▸ Run All Cells") == 3
+    dead_widgets = page.locator(".jp-OutputArea-output.jupyter-widgets")
+    expect(dead_widgets).to_have_count(3)
+    for number, outputs in enumerate(page.locator(".jp-OutputArea:has(.frk-still)").all()):
+        outputs.scroll_into_view_if_needed()  # JupyterLab lays out only the cells that are in view
+        expect(outputs).to_contain_text(
+            "To wake its controls, choose Run ▸ Run All Cells", use_inner_text=True
+        )
+        assert "Error displaying" not in outputs.inner_text()
+        assert ("Row 93 proposes" in outputs.inner_text()) == (number == 0)
 
 
 SLOW_PANEL = """
