@@ -40,12 +40,13 @@ controls.wear_a_slider({WEAR})
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 print(json.dumps([moves, peak / 1e6]))
 """
-# Notes when the pointer last moved, when each frame had been painted, and whether the panel showed its busy sign.
+# Notes when the pointer last moved, when each new picture or text had been painted, and whether the busy sign showed.
 WATCH = """panel => {
     const log = panel.log = {moved: 0, painted: [], busy: false};
     panel.addEventListener("pointermove", event => { log.moved = event.timeStamp }, true);
     const painted = () => requestAnimationFrame(() => setTimeout(() => log.painted.push(performance.now())));
-    new MutationObserver(painted).observe(panel.querySelector(".frk-live"), {attributeFilter: ["data-frames"]});
+    const changes = new MutationObserver(painted);
+    for (const part of panel.querySelectorAll(".frk-lead, svg[role=img], .frk-notes")) changes.observe(part, {childList: true});
     new MutationObserver(() => { log.busy = true }).observe(panel.querySelector(".frk-status"), {childList: true, subtree: true});
 }"""
 SINCE_THE_MOVE = "panel => panel.log.painted.map(time => time - panel.log.moved).filter(ms => ms > 0)"

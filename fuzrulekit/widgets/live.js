@@ -9,10 +9,10 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowD
 function channel(model) {
   const waiting = [];
   const name = Math.random();
-  let busy = false;
+  let sent;
   function next() {
-    busy = waiting.length > 0;
-    if (busy) model.send({ ...waiting.shift(), from: name });
+    sent = waiting.shift();
+    if (sent) model.send({ ...sent, from: name });
   }
   return {
     send(event) {
@@ -20,10 +20,11 @@ function channel(model) {
       const repeats = last?.type === event.type && ["drag", "point", "tick", "nudge"].includes(event.type);
       if (repeats && (event.type !== "drag" || last.spot === event.spot)) waiting.pop();
       waiting.push(event);
-      if (!busy) next();
+      if (!sent) next();
     },
     answered: (message) => message.to === name && next(),
-    idle: () => !busy,
+    idle: () => !sent,
+    owes: (type) => [sent, ...waiting].some((event) => event?.type === type),
   };
 }
 
@@ -48,7 +49,19 @@ function render({ model, el }) {
   const kernel = channel(model);
   const pieces = new Map();
   const spots = new Map();
-  let frame, dragged, timer, inView, pointedAt;
+  let frame, unshown, dragged, dropped, timer, inView, pointedAt;
+
+  // After a release the ring waits where it was dropped, and frames for places that the hand has left are skipped.
+  function catchUp() {
+    if (dropped && kernel.owes("drag")) return;
+    if (dropped) lead.style.height = "";
+    if (unshown) show(unshown);
+    else if (dropped) {
+      showSpots();
+      carryOn();
+    }
+    unshown = dropped = null;
+  }
 
   function show(next) {
     // A frame holds only the pieces that are new. One that was meant for another view of the panel may lack ours.
@@ -70,7 +83,6 @@ function render({ model, el }) {
     showSpots();
     for (const part of el.querySelectorAll("[data-key]")) part.classList.toggle("frk-lit", part.dataset.key === frame.lit);
     el.dataset.more = frame.pause === 0;
-    el.dataset.frames = Number(el.dataset.frames ?? 0) + 1;
     carryOn();
   }
 
@@ -103,6 +115,8 @@ function render({ model, el }) {
 
   function put(element, { x, y, width, height }) {
     const percent = (part, whole) => (part === undefined ? "" : `${(100 * part) / whole}%`);
+    element.putAt = { x, y };
+    element.style.translate = element.style.willChange = "";
     element.style.left = percent(x, frame.width);
     element.style.top = percent(y, frame.height);
     element.style.width = percent(width, frame.width);
@@ -125,16 +139,15 @@ function render({ model, el }) {
   function follow(event, element, move, end) {
     if (event.button || dragged) return;
     event.preventDefault();
-    dragged = element;
+    [dragged, dropped] = [element, null];
     lead.style.height = `${lead.offsetHeight}px`;
     element.setPointerCapture(event.pointerId);
     element.onpointermove = move;
     element.onlostpointercapture = () => {
       dragged = element.onpointermove = element.onlostpointercapture = null;
-      lead.style.height = element.style.translate = element.style.willChange = "";
+      dropped = element;
       end?.();
-      showSpots();
-      carryOn();
+      catchUp();
     };
     move(event);
   }
@@ -143,7 +156,7 @@ function render({ model, el }) {
     handle.focus({ preventScroll: true });
     // On a layer of its own, the ring moves without the page being painted again.
     handle.style.willChange = "translate";
-    const [start, scale] = [handle.spot, svg.getBoundingClientRect().width / frame.width];
+    const [start, scale] = [handle.putAt, svg.getBoundingClientRect().width / frame.width];
     follow(event, handle, (moved) => {
       const { id, along, area, x, y } = handle.spot;
       const pointer = placeOf(moved);
@@ -178,8 +191,9 @@ function render({ model, el }) {
       element.setAttribute("aria-roledescription", "handle: drag it, or use the arrow keys");
       element.dataset.along = spot.along;
       element.onpointerdown = (event) => {
-        const { x, y } = placeOf(event);
-        drag(event, element, { x: element.spot.x - x, y: element.spot.y - y });
+        const { x, y, width, height } = element.getBoundingClientRect();
+        const [ring, pointer] = [{ clientX: x + width / 2, clientY: y + height / 2 }, event].map(placeOf);
+        drag(event, element, { x: ring.x - pointer.x, y: ring.y - pointer.y });
       };
       onArrow(element, ([dx, dy]) => kernel.send({ type: "nudge", spot: spot.id, dx, dy }));
     } else if (spot.kind === "field") {
@@ -242,7 +256,8 @@ function render({ model, el }) {
   watcher.observe(el);
   model.on("msg:custom", (message) => {
     kernel.answered(message);
-    if (message.frame) show(message.frame);
+    if (message.frame) unshown = { ...message.frame, pieces: { ...unshown?.pieces, ...message.frame.pieces } };
+    catchUp();
     el.dataset.busy = !kernel.idle();
   });
   kernel.send({ type: "hello" });

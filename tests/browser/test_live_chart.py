@@ -130,7 +130,12 @@ def test_the_newest_move_wins_folds_stay_open_and_typing_and_play_work(lab, page
     panel = run_cell(page, lab, folder, SLOW_PANEL)
     lead = panel.locator(".frk-lead")
     panel.get_by_text("More").click()
-    drag(panel.locator(".frk-handle"), 900, 0, steps=60)
+    ring = panel.locator(".frk-handle")
+    for _ in range(2):  # the second time, before the kernel has answered the first
+        start = middle_of(ring)[0]
+        drag(ring, 100, 0, steps=3)
+        assert middle_of(ring)[0] == pytest.approx(start + 100, abs=2)
+    drag(ring, 700, 0, steps=60)
     expect(lead).to_have_text("x is 1000 and size 10.")
     assert int(printed_by(page, "print(len(drawn))")) < 30
     expect(panel.get_by_text("inside")).to_be_visible()
