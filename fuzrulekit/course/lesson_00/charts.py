@@ -18,8 +18,9 @@ def what_if_chart(label: str) -> Chart:
         height=2.3,
         layout=None,
     )
-    chart.margins(0.7, 0.2, 0.5, 0.05)
+    chart.margins(0.75, 0.2, 0.5, 0.05)
     ax = chart.add_subplot(ylim=(-0.08, 1.25), yticks=[0, 0.5, 1], ylabel=f"probability of {label}")
+    ax.tick_params(axis="y", pad=8)  # most emails lack the word, so the star's ring starts on this axis
     ax.axhline(0.5, color=INK, linewidth=0.6, linestyle=":")
     return chart
 
