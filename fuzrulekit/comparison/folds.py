@@ -88,7 +88,7 @@ def make_folds(data: Dataset, cv: Splits, seed: int, groups: Groups = None) -> l
         raise ValueError(f"Its target is {codes[0]:g} in every row, so there is nothing to learn.")
     if isinstance(cv, str) or not (hasattr(cv, "split") or isinstance(cv, Iterable)):
         require_whole("cv", cv, 2)
-        most = np.bincount(codes).max() if target.classes else len(X) // 2
+        most = np.bincount(codes.astype(int)).max() if target.classes else len(X) // 2
         if int(cv) > most:
             raise ValueError(
                 f"Its rows are too few for {cv} folds: they can fill {most}. Lower cv or add rows."
@@ -96,7 +96,7 @@ def make_folds(data: Dataset, cv: Splits, seed: int, groups: Groups = None) -> l
         if group_codes is None:
             cv = (StratifiedKFold if target.classes else KFold)(cv, shuffle=True, random_state=seed)
         else:
-            require_whole("With these groups, cv", cv, 2, group_codes.max() + 1)
+            require_whole("With these groups, cv", cv, 2, int(group_codes.max()) + 1)
             cv = group_splitter(int(cv), data.task, seed)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The least populated class")  # thin_classes names it

@@ -125,7 +125,7 @@ def draw_region(ax: Axes, terms: Mapping[int, Term], values: pd.Series, inside: 
     edges = np.linspace(min(values.min(), *centres), max(values.max(), *centres), 41)
     for rows, colour in [(values, GREY), (values[inside], ordered_colours(3)[1])]:
         counts = np.histogram(rows.dropna(), edges)[0]
-        ax.add_artist(StepPatch(counts / max(counts.max(), 1), edges, color=colour, alpha=0.45, linewidth=0))
+        ax.add_artist(StepPatch(counts / counts.max(initial=1), edges, color=colour, alpha=0.45, linewidth=0))
     across = np.linspace(edges[0], edges[-1], 600)
     ax.plot(across, terms[number].membership(across), color=INK)
     ax.plot(centres, [1.13] * len(centres), "v", color=GREY)

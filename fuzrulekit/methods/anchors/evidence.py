@@ -139,7 +139,7 @@ class Evidence:
             met, hit = self._samples_of.get(parent, self._nothing)
             met = met[:, [self._position[predicate] for predicate in added]]
             promise += self._lift_on_rows(parent, added) + _lift(
-                met.sum(0), met[hit].sum(0), len(hit), hit.sum()
+                met.sum(0), met[hit].sum(0), len(hit), int(hit.sum())
             )
         return [children[position] for position in np.argsort(-promise, kind="stable")[:MAX_CHILDREN]]
 

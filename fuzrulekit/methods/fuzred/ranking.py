@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..._utils.columns import Floats, Ints
 from ...data.table import Table
@@ -43,7 +44,7 @@ def contributions(oracle: Oracle, engine: str, rng: np.random.Generator) -> Cont
     return Contributions(rows, values[np.arange(len(rows)), :, towards], np.abs(values).mean(axis=2))
 
 
-def rank(signed: Floats, magnitude: Floats, ranking: str, n_features: int) -> tuple[Ints, Floats]:
+def rank(signed: Floats, magnitude: Floats, ranking: str, n_features: int) -> tuple[Ints, NDArray[np.number]]:
     """The columns from most to least important, and each column's score. Mean magnitude breaks ties."""
     place = (-magnitude).argsort(axis=1).argsort(axis=1)
     scores = {

@@ -54,7 +54,7 @@ def idrf1(
         weight = 1.0
         if weights is not None:  # beyond the paper: the share of its firing that falls on its own class
             firing = inputs[:, terms.get_indexer(chosen.index)].min(axis=1)
-            weight = firing @ outputs[:, q] / (firing.sum() or 1)
+            weight = float(firing @ outputs[:, q] / (firing.sum() or 1))
         rules.append(Rule(premise, conclusion, weight, {"causal_index": chosen.sum()}))
     return as_rule_base(variables, rules, target), network, index
 
