@@ -223,7 +223,7 @@ def map_chart(
         if position + across < len(fitted):
             ax.set(xlabel="", xticks=[])
         if image:
-            image.set_clim(np.asarray(y).min(), np.asarray(y).max())
+            image.set_clim(np.nanmin(np.asarray(y)), np.nanmax(np.asarray(y)))
             continue
         draw_rows(ax, frame, y, columns, classes, size=14)
         ax.scatter(xs[alone[name]], ys[alone[name]], s=70, facecolors="none", edgecolors=INK, zorder=3)

@@ -11,7 +11,7 @@ from fuzrulekit.analysis.recovery import true_rules
 from fuzrulekit.comparison.estimators import fit_methods
 from fuzrulekit.data.planted import plant_rules
 from fuzrulekit.methods.trees import TreeClassifier, TreeRegressor
-from fuzrulekit.plots.comparison_rows import dissent
+from fuzrulekit.plots.comparison_rows import dissent, map_chart
 from fuzrulekit.plots.comparison_rules import together
 from fuzrulekit.rules import Gaussian, Interval, MixturePosterior, Sigmoid, Trapezoid, Triangle
 from fuzrulekit.widgets.browser import browse_rules, rule_figures
@@ -180,3 +180,10 @@ def test_methods_that_are_fitted_later_join_one_by_one_and_a_move_loses_none(mon
         panel.body.receive({"type": "tick"})
     assert fits == ["second", "third"]
     assert "third: " in panel.body.value and "Fitting" not in panel.body.value
+
+
+def test_a_missing_target_does_not_blank_the_colours_of_a_map():
+    X = pd.DataFrame({"a": [0.0, 1, 2, 3], "b": [1.0, 0, 3, 2]})
+    fitted = {"DFR": frk.DFRRegressor().fit(X, [1.5, 2.5, 3.5, 4.5])}
+    chart = map_chart(fitted, X, pd.Series([1.5, None, 3.5, 4.5]), ["a", "b"], None)
+    assert chart.axes[0].images[0].get_clim() == (1.5, 4.5)
